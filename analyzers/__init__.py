@@ -1,0 +1,1 @@
+"""Text: tokens, languages, stems, and the engine's matching analysis settings."""

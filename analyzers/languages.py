@@ -1,0 +1,25 @@
+"""Languages and their stems. Stems only propose word families; the index is never stemmed."""
+
+import re
+
+import Stemmer
+
+from analyzers.errors import LanguageError
+
+
+def language_code(language: str) -> str:
+    """`nl` for `NL`, `nl-BE` or `Dutch`. Any two- or three-letter code will do, with or without a stemmer."""
+    name = re.split("[-_]", language.strip().lower())[0]
+    code = {"english": "en", "dutch": "nl", "nederlands": "nl"}.get(name, name)
+    if not re.fullmatch("[a-z]{2,3}", code):
+        raise LanguageError(f"{language!r} is not a language code. Use one such as en, nl, de or fr.")
+    return code
+
+
+def stems(words: list[str], language: str) -> list[str]:
+    """Each word's Snowball stem, or the word itself in a language that Snowball lacks."""
+    try:
+        stemmer = Stemmer.Stemmer(language, maxCacheSize=0)
+    except KeyError:
+        return list(words)
+    return list(stemmer.stemWords(words))

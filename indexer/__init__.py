@@ -1,0 +1,1 @@
+"""Writing: sources, report vectors, labels, the model store, the engine, publishing and sync."""

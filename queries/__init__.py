@@ -1,0 +1,1 @@
+"""Reading: search, expansion and similar reports."""

@@ -1,0 +1,1 @@
+"""Words: word vectors, evidence for synonyms, review decisions and rules. Knows no engine."""
