@@ -1,0 +1,1 @@
+"""One interface to Elasticsearch and OpenSearch, and the local engine."""
