@@ -1,0 +1,1 @@
+"""Reading: from a file or database to clean reports."""

@@ -1,0 +1,5 @@
+from indexer.errors import IndexerError
+
+
+class SourceError(IndexerError):
+    """A source cannot be read as a whole."""
