@@ -1,0 +1,1 @@
+"""Labels: learned from the people's own, predicted with a calibrated confidence."""

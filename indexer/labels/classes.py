@@ -1,0 +1,53 @@
+"""From the values that people wrote to the classes that are learned."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array
+
+from indexer.labels.settings import LabelSettings
+
+LABELS = "labels."
+
+
+class Classes(NamedTuple):
+    """`matrix[report, class]` is 1 where the report has that class. The commonest class comes first."""
+
+    matrix: csr_array
+    names: list[str]
+
+
+def label_columns(reports: pl.DataFrame) -> list[str]:
+    return [name.removeprefix(LABELS) for name in reports.columns if name.startswith(LABELS)]
+
+
+def class_key(value: str) -> str:
+    """What two spellings of one class share."""
+    return " ".join(value.split()).casefold()
+
+
+def class_matrix(reports: pl.DataFrame, column: str, settings: LabelSettings) -> Classes:
+    """The classes of `labels.COLUMN`, merged, each named by its commonest spelling."""
+    cells = reports.get_column(
+        LABELS + column, default=pl.Series([[]] * len(reports), dtype=pl.List(pl.String))
+    )
+    values = pl.DataFrame({"value": cells}).with_row_index("row").explode("value").drop_nulls()
+    spellings = _spellings(values["value"].unique().to_list(), settings.merge.get(column, {}))
+    values = values.join(spellings, on="value").filter(pl.col("key") != "").unique(["row", "key"])
+    classes = (
+        values.group_by("key")
+        .agg(pl.col("name").mode().min(), pl.len())
+        .sort("len", "key", descending=[True, False])
+    )
+    places = values["row"].to_numpy(), values["key"].cast(pl.Enum(classes["key"])).to_physical().to_numpy()
+    matrix = csr_array((np.ones(len(values), np.float32), places), shape=(len(reports), len(classes)))
+    return Classes(matrix, classes["name"].to_list())
+
+
+def _spellings(values: list[str], merge: Mapping[str, str]) -> pl.DataFrame:
+    targets = {class_key(old): new for old, new in merge.items()}
+    names = [" ".join(targets.get(class_key(value), value).split()) for value in values]
+    columns = {"value": values, "name": names, "key": [class_key(name) for name in names]}
+    return pl.DataFrame(columns, schema=dict.fromkeys(columns, pl.String))
