@@ -1,0 +1,1 @@
+"""Word vectors learned from the reports, one module a method."""

@@ -1,0 +1,36 @@
+"""Word vectors by the method that the settings name."""
+
+from dataclasses import dataclass
+from itertools import compress
+from pkgutil import resolve_name
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analyzers.corpus import Corpus
+from synonyms.vectors.settings import WordVectorSettings
+
+# By name, so that a method's library is imported only when it is chosen.
+_METHODS = {
+    "ppmi": "synonyms.vectors.ppmi:ppmi_vectors",
+    "cbow": "synonyms.vectors.word2vec:word2vec_vectors",
+    "skipgram": "synonyms.vectors.word2vec:word2vec_vectors",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class WordVectors:
+    """Row `i` of `vectors` belongs to `words[i]`. Words keep the corpus's order; rows are not unit length."""
+
+    words: list[str]
+    vectors: NDArray[np.float32]
+
+
+def train_word_vectors(corpus: Corpus, settings: WordVectorSettings) -> WordVectors:
+    """Too little text gives fewer dimensions than asked, or no words at all."""
+    kept = corpus.occurrences >= settings.min_count
+    if kept.any():
+        vectors = resolve_name(_METHODS[settings.method])(corpus, kept, settings)
+        if vectors.size:
+            return WordVectors(list(compress(corpus.words, kept)), vectors)
+    return WordVectors([], np.zeros((0, 0), np.float32))
