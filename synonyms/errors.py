@@ -3,3 +3,11 @@ from analyzers.errors import IncidexError
 
 class SynonymsError(IncidexError):
     pass
+
+
+class DecisionsError(SynonymsError):
+    pass
+
+
+class ExtraCorpusError(SynonymsError):
+    pass

@@ -1,0 +1,90 @@
+"""What each typed word finds, once people's decisions are laid over what was learned."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+import polars as pl
+
+from synonyms.decisions import Decisions
+from synonyms.families import Families
+from synonyms.rules import Rule
+from synonyms.tables import Kind
+
+Tier = Literal["safe", "related"]
+
+
+class Expansion(NamedTuple):
+    term: str
+    tier: Tier
+    reason: str
+
+
+class Expander:
+    """The one source of both the rules and their explanation. Works family by family."""
+
+    def __init__(self, words: pl.DataFrame, links: pl.DataFrame, decisions: Decisions) -> None:
+        # Taking back one direction of a rejection leaves the other in force.
+        self.families = Families(words, decisions.rejected)
+        self._links: defaultdict[tuple[str, str], list[tuple[str, str]]] = defaultdict(list)
+        for typed, found, tier, kind in (
+            links.drop_nulls("tier").select("typed", "found", "tier", "kind").rows()
+        ):
+            self._links[self.families.head(typed), tier].append((found, kind))
+        self._accepted = self._by_typed_family(decisions.accepted)
+        self._rejected = self._by_typed_family(
+            frozenset(pair for pair in decisions.rejected if " " not in pair[0] or _is_split(*pair))
+        )
+
+    def expansions(self, word: str) -> list[Expansion]:
+        head = self.families.head(word)
+        safe, related = self._found(head, "safe"), self._found(head, "related")
+        own = {
+            member: self.families.reason(word, member)
+            for member in self.families.members(word)
+            if member != word
+        }
+        return [
+            *(Expansion(term, "safe", str(reason)) for term, reason in (own | safe).items()),
+            *(Expansion(term, "related", reason) for term, reason in related.items() if term not in safe),
+        ]
+
+    def rules(self, tier: Tier) -> Iterator[Rule]:
+        for head in self.families.heads() | {head for head, _ in self._links} | set(self._accepted):
+            inputs = self.families.members(head)
+            outputs = {*inputs, *self._found(head, "safe"), *self._found(head, tier)}
+            if len(outputs) > 1:
+                yield Rule(tuple(inputs), tuple(sorted(outputs)))
+
+    def is_decided(self, typed: str, found: str) -> bool:
+        head = self.families.head(typed)
+        decided = [*self._accepted.get(head, ()), *self._rejected.get(head, ())]
+        return self.families.head(found) in map(self.families.head, decided)
+
+    def _by_typed_family(self, pairs: frozenset[tuple[str, str]]) -> dict[str, list[str]]:
+        """Each word of a typed phrase finds the other term, as it would had the report used the phrase."""
+        found_by: defaultdict[str, list[str]] = defaultdict(list)
+        for typed, found in sorted(pairs):
+            for word in typed.split():
+                if word not in found.split():
+                    found_by[self.families.head(word)].append(found)
+        return found_by
+
+    def _learned(self, head: str, tier: Tier) -> dict[str, str]:
+        members = self.families.members if tier == "safe" else self.families.plain_members
+        return {term: kind for found, kind in self._links.get((head, tier), ()) for term in members(found)}
+
+    def _found(self, head: str, tier: Tier) -> dict[str, str]:
+        """Terms outside the family, with their reasons."""
+        found = self._learned(head, tier)
+        accepted = self._accepted.get(head, []) if tier == "safe" else []
+        for term in accepted:
+            brought = [*self.families.members(term), *self._learned(self.families.head(term), "safe")]
+            found |= dict.fromkeys(brought, Kind.REVIEWED)
+        barred = {member for term in self._rejected.get(head, ()) for member in self.families.members(term)}
+        barred = barred.difference(accepted).union(self.families.members(head))
+        return {term: kind for term, kind in found.items() if term not in barred}
+
+
+def _is_split(phrase: str, word: str) -> bool:
+    return phrase.replace(" ", "") == word

@@ -1,0 +1,62 @@
+"""Families of words that all find each other, as people's rejections leave them."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+import polars as pl
+from rapidfuzz.distance import Indel
+
+from synonyms.decisions import Pair
+from synonyms.tables import Kind
+
+# When two members are joined through several steps, the least obvious step is the reason to show.
+_MOST_TELLING_FIRST = [Kind.MISSPELLING, Kind.SHORTENING, Kind.REGIONAL, Kind.DERIVED, Kind.UNSEEN_FORM]
+
+
+class Families:
+    def __init__(self, words: pl.DataFrame, rejected: Iterable[Pair] = ()) -> None:
+        attached = words.drop_nulls("parent")
+        self._parent: dict[str, str] = dict(attached.select("word", "parent").iter_rows())
+        self._kind: dict[str, str] = dict(attached.select("word", "kind").iter_rows())
+        for first, second in sorted(rejected):
+            self._separate(first, second)
+        self._members: defaultdict[str, list[str]] = defaultdict(list)
+        for word in sorted({*self._parent, *self._parent.values()}):
+            self._members[self.head(word)].append(word)
+
+    def head(self, term: str) -> str:
+        while term in self._parent:
+            term = self._parent[term]
+        return term
+
+    def heads(self) -> set[str]:
+        return set(self._members)
+
+    def members(self, term: str) -> list[str]:
+        """Its family, which for a phrase or an unknown word is itself."""
+        return self._members.get(self.head(term)) or [term]
+
+    def plain_members(self, term: str) -> list[str]:
+        """Without misspellings and forms that no report has."""
+        odd = (Kind.MISSPELLING, Kind.UNSEEN_FORM)
+        return [word for word in self.members(term) if word == term or self._kind.get(word) not in odd]
+
+    def reason(self, first: str, second: str) -> str:
+        kinds = {self._kind[word] for word in self._between(first, second)}
+        return next((kind for kind in _MOST_TELLING_FIRST if kind in kinds), Kind.FORM)
+
+    def _ancestry(self, word: str) -> set[str]:
+        return {word, *self._ancestry(self._parent[word])} if word in self._parent else set()
+
+    def _between(self, first: str, second: str) -> list[str]:
+        """The words whose ties to their parents make up the path between two members."""
+        return sorted(self._ancestry(first) ^ self._ancestry(second))
+
+    def _separate(self, first: str, second: str) -> None:
+        """Cuts the weakest tie between them, so that each keeps its own forms and misspellings."""
+        if first != second and self.head(first) == self.head(second):
+            del self._parent[min(self._between(first, second), key=self._strength)]
+
+    def _strength(self, word: str) -> tuple[bool, float]:
+        is_form = self._kind[word] in (Kind.FORM, Kind.UNSEEN_FORM)
+        return is_form, Indel.normalized_similarity(word, self._parent[word])

@@ -1,0 +1,1 @@
+"""Finding families and links in a corpus, each kind of evidence in its own module."""

@@ -1,0 +1,20 @@
+"""The `[synonyms]` table of incidex.toml."""
+
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict, Field
+
+
+class SynonymSettings(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    extra_corpora: list[Path] = Field(
+        default=[],
+        description="Files or folders of text, PDF and Word documents that are learned from but not indexed.",
+    )
+    related_words: int = Field(
+        default=5,
+        ge=0,
+        le=20,
+        description="How many related words a search of `text.related` adds to a word.",
+    )
