@@ -1,0 +1,1 @@
+"""Report vectors: how they are learned, saved and given to new texts."""
