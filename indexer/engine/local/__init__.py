@@ -1,0 +1,1 @@
+"""The local engine: a private OpenSearch that Incidex installs and runs itself."""
