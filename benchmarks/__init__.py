@@ -1,0 +1,1 @@
+"""Incidex beside its peers, through a real engine and the public commands."""

@@ -1,0 +1,3 @@
+from incidex.cli import main
+
+main()

@@ -1,0 +1,29 @@
+"""The command line. Commands import what they need when they run, so that help is instant."""
+
+import sys
+
+import typer
+
+from analyzers.errors import IncidexError
+from incidex.cli import index, maintenance, status
+from incidex.cli.output import warn
+
+app = typer.Typer(
+    help="Learns the language of your incident reports and puts it into Elasticsearch or OpenSearch.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(index.index)
+app.command()(status.status)
+app.command()(maintenance.forget)
+app.command()(maintenance.rollback)
+
+
+def main() -> None:
+    try:
+        app()
+    except (IncidexError, OSError) as error:
+        warn(f"Error: {error}")
+        sys.exit(1)

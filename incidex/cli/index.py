@@ -1,0 +1,154 @@
+"""`incidex index`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from incidex.cli.output import JsonOption, TerminalProgress, print_json, say, warn
+
+if TYPE_CHECKING:
+    from indexer.outcome import Outcome
+    from indexer.preview import Preview
+    from indexer.sources.settings import Columns
+    from indexer.sources.table import Table
+
+REJECTIONS_SHOWN = 20
+
+
+def index(
+    source: Annotated[
+        str | None, typer.Argument(help="A file, a folder or a source's name. By default, all sources.")
+    ] = None,
+    id_column: Annotated[
+        str | None, typer.Option("--id", help="The column that identifies a report.")
+    ] = None,
+    text: Annotated[list[str] | None, typer.Option(help="A column with the narrative. Repeatable.")] = None,
+    date: Annotated[str | None, typer.Option(help="The column with the report's date.")] = None,
+    label: Annotated[list[str] | None, typer.Option(help="A category column to predict. Repeatable.")] = None,
+    field: Annotated[
+        list[str] | None, typer.Option(help="A further column to filter on. Repeatable.")
+    ] = None,
+    date_format: Annotated[str | None, typer.Option(help="How dates are written, such as %d/%m/%Y.")] = None,
+    language: Annotated[str | None, typer.Option(help="The reports' language: en (default), nl, ...")] = None,
+    url: Annotated[
+        str | None, typer.Option(help="The cluster's address. By default, the local engine.")
+    ] = None,
+    alias: Annotated[
+        str | None, typer.Option("--index", help="The name to query. By default, incidents.")
+    ] = None,
+    retrain: Annotated[
+        bool, typer.Option("--retrain", help="Train a new model and fill a new index.")
+    ] = False,
+    prune: Annotated[
+        bool, typer.Option("--prune", help="Delete the reports that the file lacks, within its dates.")
+    ] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Go on with a large deletion, a worse model or another id column.")
+    ] = False,
+    take_over: Annotated[
+        bool, typer.Option("--take-over", help="Go on with an index that was kept from another folder.")
+    ] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show what would happen; change nothing.")
+    ] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Bring the index up to date, training first if there is no model."""
+    from incidex.indexing import IndexJob, IndexRequest
+    from indexer.updating import Wishes
+
+    named = {
+        "id": id_column,
+        "date": date,
+        "text": text,
+        "labels": label,
+        "fields": field,
+        "date_format": date_format,
+    }
+    columns = {name: value for name, value in named.items() if value}
+    request = IndexRequest(source, columns, language, url, alias, Wishes(retrain, prune, force, take_over))
+    job = IndexJob(Path.cwd(), request, TerminalProgress(), lambda table: _choose(table, ask=not dry_run))
+    if dry_run:
+        _show_preview(job.preview(), as_json)
+    else:
+        show_outcome(job.run(), as_json)
+
+
+def _choose(table: "Table", ask: bool) -> "Columns":
+    from indexer.sources.choosing import choose_columns
+
+    columns = choose_columns(table)
+    warn(f"Columns chosen from {table.name}; the others stay out of the index:\n{_worded(columns)}")
+    if ask and sys.stdin.isatty() and not typer.confirm("Index these?", default=True, err=True):
+        warn("Nothing was indexed. Name the columns with --id, --date, --text, --label and --field.")
+        raise typer.Exit(1)
+    return columns
+
+
+def _worded(columns: "Columns") -> str:
+    roles = {
+        "id": columns.id or "none; made from each report's date and text",
+        "date": columns.date,
+        "text": ", ".join(columns.text),
+        "labels": ", ".join(columns.labels),
+        "fields": ", ".join(columns.fields),
+    }
+    return "\n".join(f"  {role:<7}{names or 'none'}" for role, names in roles.items())
+
+
+def show_outcome(outcome: "Outcome", as_json: bool) -> None:
+    """Ends the command, with a failure status if anything was left undone."""
+    if as_json:
+        print_json(outcome)
+    else:
+        say(f"{outcome.index}: {outcome.reports:,} reports ({_counts(outcome)}).")
+        if outcome.trained:
+            say(f"Trained the model {outcome.model}.")
+        if outcome.without_vector:
+            say(f"{outcome.without_vector:,} reports have no vector; keywords still find them.")
+        if outcome.synonyms_added or outcome.synonyms_dropped:
+            say(
+                f"Safe synonyms: {outcome.synonyms_added:,} added, {outcome.synonyms_dropped:,} dropped; "
+                "synonym-rules/changes.txt lists them."
+            )
+    _end(outcome)
+
+
+def _counts(outcome: "Outcome") -> str:
+    return ", ".join(
+        f"{getattr(outcome, name):,} {name}" for name in ("added", "updated", "unchanged", "deleted")
+    )
+
+
+def _show_preview(preview: "Preview", as_json: bool) -> None:
+    if as_json:
+        print_json(preview)
+    else:
+        for source in preview.sources:
+            dates = (
+                f"from {source.first_date} to {source.last_date}" if source.first_date else "without dates"
+            )
+            say(f"Source {source.name}: {source.reports:,} reports {dates}\n{_worded(source.columns)}")
+        say(f"On {preview.engine}:\n  alias  {preview.alias}\n  index  {preview.index}")
+        for name in preview.synonym_sets:
+            say(f"  rules  {name}")
+        if preview.trains_because:
+            say(f"A new model would fill that new index, because {preview.trains_because}.")
+        say(f"The run would end with {_counts(preview.changes)}. Nothing was changed.")
+    _end(preview.changes)
+
+
+def _end(outcome: "Outcome") -> None:
+    for note in outcome.notes:
+        warn(note)
+    for row in outcome.rejected[:REJECTIONS_SHOWN]:
+        place = [row.source, row.line and f"line {row.line}", row.id and f"id {row.id}"]
+        warn(f"Set aside ({', '.join(str(part) for part in place if part)}): {row.reason}")
+    if len(outcome.rejected) > REJECTIONS_SHOWN:
+        warn(f"In all, {len(outcome.rejected):,} rows were set aside. --json lists them.")
+    for failure in outcome.failures:
+        warn(f"Error: {failure}")
+    if not outcome.succeeded:
+        raise typer.Exit(1)

@@ -1,0 +1,61 @@
+"""`incidex status`."""
+
+import shlex
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+import typer
+
+from incidex.cli.output import JsonOption, open_site, print_json, say, warn
+
+if TYPE_CHECKING:
+    from indexer.state import State
+
+
+def status(as_json: JsonOption = False) -> None:
+    """Show the engine, the index, the model and the last runs."""
+    from indexer.engine.errors import EngineDownError
+    from indexer.engine.local.node import LocalEngine
+    from indexer.state import state_of
+
+    site = open_site()
+    path = f"/{site.settings.engine.index}/_search?q=fall"
+    if url := site.settings.engine.url:
+        curl = f"curl {shlex.quote(url + path)}"
+    elif (local := LocalEngine()).running():
+        curl = local.curl_example(path)
+    else:
+        raise EngineDownError("The local engine is not running. Start it with `incidex engine start`.")
+    state = state_of(site)
+    if as_json:
+        print_json({**state.model_dump(), "curl": curl})
+    else:
+        for name, value in {**_lines(state), "Reach it": curl}.items():
+            if value:
+                say(f"{name:<12}{value}")
+        for note in state.model.notes if state.model else []:
+            say(note)
+    if state.problem:
+        warn(f"Error: {state.problem}")
+        raise typer.Exit(1)
+
+
+def _lines(state: "State") -> dict[str, str | None]:
+    model, runs = state.model, state.runs
+    lines = {"Engine": state.engine, "Index": state.index and f"{state.alias} -> {state.index}"}
+    if state.reports is not None:
+        lines["Reports"] = f"{state.reports:,}, of which {state.without_vector:,} without a vector"
+    if model:
+        lines["Model"] = f"{model.language}, trained {_moment(model.trained_at)} on {model.reports:,} reports"
+        lines["Labels"] = ", ".join(f"{name} {score:.0%}" for name, score in model.label_scores.items())
+    if runs.synced_at:
+        lines["Last sync"] = f"{_moment(runs.synced_at)}, {state.lag_seconds:,.0f} s ago"
+    if runs.rejected:
+        lines["Set aside"] = f"{runs.rejected:,} rows; `incidex index --dry-run` lists them"
+    if runs.last_error_at:
+        lines["Last error"] = f"{_moment(runs.last_error_at)}: {runs.last_error}"
+    return lines
+
+
+def _moment(moment: datetime) -> str:
+    return f"{moment.astimezone():%Y-%m-%d %H:%M:%S %Z}"

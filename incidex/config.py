@@ -1,0 +1,70 @@
+"""The settings file, `incidex.toml`."""
+
+import tomllib
+from collections.abc import Mapping, MutableMapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from incidex.errors import ConfigError
+from indexer.settings import SiteSettings
+
+CONFIG_FILE = "incidex.toml"
+_HEADER = "# Incidex's settings. Credentials come from the environment, never from this file.\n"
+
+
+class Config(SiteSettings):
+    pass
+
+
+def read_config(folder: Path, changes: Mapping[str, Any] | None = None) -> Config:
+    """The folder's settings, with those changes. A change to None removes the setting."""
+    try:
+        values = tomllib.loads(_text(folder))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise ConfigError(f"{CONFIG_FILE} is not valid TOML in UTF-8: {error}") from error
+    _merge(values, changes or {})
+    try:
+        return Config.model_validate(values)
+    except ValidationError as error:
+        raise ConfigError(" ".join(map(_worded, error.errors()))) from None
+
+
+def save_config(folder: Path, changes: Mapping[str, Any]) -> None:
+    """Keeps the file's comments and order, and leaves it alone if nothing changes."""
+    import tomlkit
+
+    before = _text(folder)
+    document = tomlkit.parse(before or _HEADER)
+    _merge(document, changes)
+    if document.unwrap() != tomllib.loads(before):
+        draft = folder / f"{CONFIG_FILE}.part"
+        draft.write_text(tomlkit.dumps(document), encoding="utf-8")
+        draft.replace(folder / CONFIG_FILE)
+
+
+def _text(folder: Path) -> str:
+    path = folder / CONFIG_FILE
+    return path.read_text(encoding="utf-8-sig") if path.exists() else ""
+
+
+def _merge(values: MutableMapping[str, Any], changes: Mapping[str, Any]) -> None:
+    for name, change in changes.items():
+        if isinstance(change, Mapping):
+            table = values.get(name, {})
+            if isinstance(table, MutableMapping):
+                _merge(table, change)
+            if table and name not in values:
+                values[name] = table
+        elif change is None:
+            values.pop(name, None)
+        elif values.get(name) != change:
+            values[name] = change
+
+
+def _worded(error: Mapping[str, Any]) -> str:
+    name = ".".join(map(str, error["loc"]))
+    if error["type"] == "extra_forbidden":
+        return f"{CONFIG_FILE} has no setting {name}. Check its spelling and its table."
+    return f"The setting {name} is wrong: {error['msg'].removeprefix('Value error, ')}."

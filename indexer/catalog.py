@@ -1,0 +1,96 @@
+"""Our indices on an engine: which one is live, what it says of itself, and how another takes its place."""
+
+import re
+import secrets
+import time
+from datetime import UTC, datetime
+
+from pydantic import BaseModel
+
+from indexer.engine.engine import Engine
+from indexer.errors import ForeignIndexError, IndexerError
+from indexer.sources.settings import FieldKind
+
+INDEX_FORMAT = 1
+# Searches that began before a swap still read the old index.
+GRACE_SECONDS = 1.0
+_STAMP_PATTERN = r"\d{8}t\d{12}-[0-9a-f]{4}"
+
+
+def new_stamp() -> str:
+    return f"{datetime.now(UTC):%Y%m%dt%H%M%S%f}-{secrets.token_hex(2)}"
+
+
+class Schema(BaseModel):
+    """The label and field columns, by their names in the index."""
+
+    labels: list[str] = []
+    fields: dict[str, FieldKind] = {}
+
+    def joined(self, other: "Schema") -> "Schema":
+        labels = list(dict.fromkeys(self.labels + other.labels))
+        return Schema(labels=labels, fields=other.fields | self.fields)
+
+
+class IndexRecord(BaseModel):
+    """Kept in the index's `_meta`, so that it changes together with the alias."""
+
+    format: int = INDEX_FORMAT
+    folder: str
+    model: str
+    earlier_model: str | None = None
+    language: str
+    columns: Schema
+    reports_at_build: int
+    rules_from: str
+    forgotten: list[str] = []
+
+
+class Catalog:
+    def __init__(self, engine: Engine, alias: str) -> None:
+        self.engine = engine
+        self.alias = alias
+        # Not `ALIAS-...`: a data view `ALIAS*` would then also show an index that is being filled.
+        self._prefix = f"incidex-{alias}-"
+        self._name_pattern = re.escape(self._prefix) + _STAMP_PATTERN
+
+    def new_name(self) -> str:
+        return self._prefix + new_stamp()
+
+    def live(self) -> tuple[str, IndexRecord] | None:
+        mappings = self.engine.client.find(f"/{self.alias}/_mapping")
+        if not mappings:
+            return None
+        (name, answer), *others = mappings.items()
+        record = answer["mappings"].get("_meta", {}).get("incidex")
+        if others or record is None or not re.fullmatch(self._name_pattern, name):
+            raise ForeignIndexError(
+                f"{self.alias!r} already exists on {self.engine}, and Incidex did not make it. "
+                "It was left alone. Choose another name with --index."
+            )
+        if record["format"] > INDEX_FORMAT:
+            raise IndexerError(f"A newer Incidex built the index {self.alias!r}. Upgrade Incidex.")
+        return name, IndexRecord.model_validate(record)
+
+    def put_record(self, index: str, record: IndexRecord) -> None:
+        self.engine.client.request("PUT", f"/{index}/_mapping", {"_meta": {"incidex": record.model_dump()}})
+
+    def swap(self, old: str | None, new: str) -> None:
+        """Moves our alias, and any that people added, in one step."""
+        client = self.engine.client
+        aliases = client.request("GET", f"/{old}/_alias")[old]["aliases"] if old else {self.alias: {}}
+        actions = [{"remove": {"index": old, "alias": alias}} for alias in aliases if old]
+        actions += [{"add": {"index": new, "alias": alias, **options}} for alias, options in aliases.items()]
+        client.request("POST", "/_aliases", {"actions": actions})
+
+    def clear_leftovers(self) -> None:
+        """Deletes our indices that the alias does not point at. Only for the holder of the site's lock."""
+        found = self.engine.client.request("GET", f"/{self._prefix}*/_alias", expand_wildcards="open,closed")
+        ours = {name: entry for name, entry in found.items() if re.fullmatch(self._name_pattern, name)}
+        live = next((name for name, entry in ours.items() if self.alias in entry["aliases"]), None)
+        leftovers = ours.keys() - {live}
+        if live and any(name < live for name in leftovers):
+            time.sleep(GRACE_SECONDS)
+        for name in leftovers:
+            self.engine.client.request("DELETE", f"/{name}", ignore_unavailable="true")
+        self.engine.clear_leftovers(live, self._name_pattern)

@@ -1,0 +1,107 @@
+"""Bulk writes in which every item's result is checked."""
+
+import re
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import orjson
+
+from indexer.engine.client import BUSY_STATUSES, Client, attempts
+from indexer.engine.engine import Json
+from indexer.engine.errors import EngineError
+
+BATCH_BYTES = 4_000_000
+REQUESTS_AT_ONCE = 3
+
+
+class Action(NamedTuple):
+    key: str
+    lines: bytes
+
+
+def put(key: str, document: Json) -> Action:
+    options = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE
+    return Action(
+        key, orjson.dumps({"index": {"_id": key}}, option=options) + orjson.dumps(document, option=options)
+    )
+
+
+def delete(key: str) -> Action:
+    return Action(key, orjson.dumps({"delete": {"_id": key}}, option=orjson.OPT_APPEND_NEWLINE))
+
+
+@dataclass
+class BulkResult:
+    outcomes: Counter[str] = field(default_factory=Counter)  # created, updated, deleted, not_found
+    refused: dict[str, str] = field(default_factory=dict)  # key: reason
+
+
+def write(
+    client: Client, index: str, actions: Iterable[Action], advance: Callable[[int], None] = lambda _: None
+) -> BulkResult:
+    """Each key may occur once, since batches overtake each other."""
+    total = BulkResult()
+    under_way: deque[Future[BulkResult]] = deque()
+
+    def finish_oldest() -> None:
+        result = under_way.popleft().result()
+        total.outcomes += result.outcomes
+        total.refused |= result.refused
+        advance(result.outcomes.total() + len(result.refused))
+
+    with ThreadPoolExecutor(REQUESTS_AT_ONCE) as pool:
+        for batch in _batches(actions):
+            if len(under_way) > REQUESTS_AT_ONCE:
+                finish_oldest()
+            under_way.append(pool.submit(_send, client, index, batch))
+        while under_way:
+            finish_oldest()
+    return total
+
+
+def _batches(actions: Iterable[Action]) -> Iterator[list[Action]]:
+    batch: list[Action] = []
+    size = 0
+    for action in actions:
+        batch.append(action)
+        size += len(action.lines)
+        if size >= BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _send(client: Client, index: str, batch: list[Action]) -> BulkResult:
+    result = BulkResult()
+    for is_last in attempts():
+        body = b"".join(action.lines for action in batch)
+        kept = "items.*.status,items.*.result,items.*.error"
+        answer = client.request("POST", f"/{index}/_bulk", body, filter_path=kept)
+        put_off = []
+        for action, entry in zip(batch, answer["items"], strict=True):
+            (item,) = entry.values()
+            if "error" not in item:
+                result.outcomes[item["result"]] += 1
+            elif item["status"] == 400:
+                result.refused[action.key] = _reason_without_text(item["error"])
+            elif item["status"] in BUSY_STATUSES and not is_last:
+                put_off.append(action)
+            else:
+                raise EngineError(
+                    f"The engine takes no writes to {index}: {item['error'].get('reason')} "
+                    "Mend that and run again; nothing is lost."
+                )
+        if not put_off:
+            break
+        batch = put_off
+    return result
+
+
+def _reason_without_text(error: Json) -> str:
+    """The engine's own reason quotes the value."""
+    named = re.search(r"field \[([\w.]+)\]", error.get("reason", ""))
+    return f"the engine refused {named[1] if named else 'it'} ({error['type']})"

@@ -1,0 +1,24 @@
+"""Finds out which engine is at an address."""
+
+from indexer.engine.client import Client
+from indexer.engine.connection import Connection
+from indexer.engine.elasticsearch import Elasticsearch
+from indexer.engine.engine import Engine
+from indexer.engine.errors import EngineError
+from indexer.engine.opensearch import OpenSearch
+
+_OLDEST_VERSION = {Elasticsearch: (8, 19), OpenSearch: (2, 19)}
+
+
+def connect(connection: Connection) -> Engine:
+    client = Client(connection)
+    answer = client.find("/")
+    version = answer.get("version") if isinstance(answer, dict) else None
+    if not isinstance(version, dict) or "lucene_version" not in version:
+        raise EngineError(f"{connection.url} is not Elasticsearch or OpenSearch. Check the URL and its port.")
+    dialect = OpenSearch if version.get("distribution") == "opensearch" else Elasticsearch
+    engine = dialect(client, version["number"].removesuffix("-SNAPSHOT"))
+    oldest = _OLDEST_VERSION[dialect]
+    if tuple(map(int, engine.version.split(".")[:2])) < oldest:
+        raise EngineError(f"{engine} is too old. Incidex needs {oldest[0]}.{oldest[1]} or later.")
+    return engine

@@ -1,0 +1,82 @@
+"""The Elasticsearch dialect: rules live in synonym sets, which reload in place."""
+
+import re
+from base64 import b64encode
+from contextlib import suppress
+from hashlib import blake2b
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from indexer.engine.client import Client
+from indexer.engine.engine import MOST_RULES, Engine, Json, RulesByTier
+from indexer.engine.errors import RequestError
+
+# Up to here a scan of all vectors is quick enough, and far quicker to index than a graph.
+MOST_REPORTS_SCANNED = 200_000
+
+
+class Elasticsearch(Engine):
+    name = "Elasticsearch"
+
+    def __init__(self, client: Client, version: str) -> None:
+        super().__init__(client, version)
+        self._takes_base64 = tuple(map(int, version.split(".")[:2])) >= (9, 3)
+
+    def vector_mapping(self, dimensions: int, reports: int) -> Json:
+        kind = "flat" if reports <= MOST_REPORTS_SCANNED else "hnsw"
+        return {
+            "type": "dense_vector",
+            "dims": dimensions,
+            "similarity": "cosine",
+            "index_options": {"type": kind},
+        }
+
+    def knn_query(self, vector: NDArray[np.float32], k: int, filters: list[Json]) -> Json:
+        candidates = min(max(4 * k, 200), 10_000)
+        return {
+            "knn": {
+                "field": "vector",
+                "query_vector": vector,
+                "k": k,
+                "num_candidates": candidates,
+                "filter": filters,
+            }
+        }
+
+    def vector_value(self, vector: NDArray[np.float32]) -> Any:
+        if self._takes_base64:
+            return b64encode(vector.astype(">f4").tobytes()).decode()
+        return super().vector_value(vector)
+
+    def synonym_filters(self, index: str, rules: RulesByTier) -> dict[str, Json]:
+        self.replace_rules(index, rules, index)
+        common = {"type": "synonym_graph", "updateable": True, "lenient": False}
+        return {tier: {**common, "synonyms_set": _set_name(index, tier)} for tier in rules}
+
+    def live_rules(self, index: str, tier: str) -> list[str]:
+        answer = self.client.request("GET", f"/_synonyms/{_set_name(index, tier)}", size=MOST_RULES)
+        return [rule["synonyms"] for rule in answer["synonyms_set"]]
+
+    def replace_rules(self, index: str, rules: RulesByTier, spare_name: str) -> str:
+        for tier, lines in rules.items():
+            entries = [
+                {"id": blake2b(line.encode(), digest_size=8).hexdigest(), "synonyms": line} for line in lines
+            ]
+            self.client.request("PUT", f"/_synonyms/{_set_name(index, tier)}", {"synonyms_set": entries})
+        return index
+
+    def synonym_sets(self, index: str, tiers: list[str]) -> list[str]:
+        return [_set_name(index, tier) for tier in tiers]
+
+    def clear_leftovers(self, live_index: str | None, name_pattern: str) -> None:
+        for entry in (self.client.find("/_synonyms", size=10_000) or {"results": []})["results"]:
+            index = entry["synonyms_set"].rpartition("-")[0]
+            if index != live_index and re.fullmatch(name_pattern, index):
+                with suppress(RequestError):  # Still in use, or gone already.
+                    self.client.request("DELETE", f"/_synonyms/{entry['synonyms_set']}")
+
+
+def _set_name(index: str, tier: str) -> str:
+    return f"{index}-{tier}"

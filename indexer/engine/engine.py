@@ -1,0 +1,99 @@
+"""What Incidex asks of an engine. The two dialects fill in where they differ."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from indexer.engine.client import Client
+from indexer.engine.errors import EngineError
+
+Json = dict[str, Any]
+RulesByTier = Mapping[str, list[str]]
+
+MOST_RULES = 10_000
+PAGE_SIZE = 10_000
+
+
+class Engine(ABC):
+    name: ClassVar[str]
+    vector_index_settings: ClassVar[Json] = {}
+
+    def __init__(self, client: Client, version: str) -> None:
+        self.client = client
+        self.version = version
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.version} at {self.client.url}"
+
+    @abstractmethod
+    def vector_mapping(self, dimensions: int, reports: int) -> Json: ...
+
+    @abstractmethod
+    def knn_query(self, vector: NDArray[np.float32], k: int, filters: list[Json]) -> Json:
+        """A query for the `k` nearest among the reports that pass the filters. Scores are (1 + cos) / 2."""
+
+    def vector_value(self, vector: NDArray[np.float32]) -> Any:
+        """The form in which this engine takes a vector fastest."""
+        return vector.round(4)
+
+    @abstractmethod
+    def synonym_filters(self, index: str, rules: RulesByTier) -> dict[str, Json]:
+        """Each tier's token filter for a new index, after storing the rules wherever it reads them."""
+
+    @abstractmethod
+    def live_rules(self, index: str, tier: str) -> list[str]: ...
+
+    @abstractmethod
+    def replace_rules(self, index: str, rules: RulesByTier, spare_name: str) -> str:
+        """Returns the index that has the new rules: this one, or a copy that is called `spare_name`."""
+
+    @abstractmethod
+    def synonym_sets(self, index: str, tiers: list[str]) -> list[str]:
+        """The names of the objects outside that index which hold its rules."""
+
+    @abstractmethod
+    def clear_leftovers(self, live_index: str | None, name_pattern: str) -> None:
+        """Undoes what an interrupted change of rules left behind. The pattern fits our indices' names."""
+
+    def search(self, index: str, body: Json, **parameters: str | int) -> Json:
+        path = f"/{index}/_search"
+        return _whole(
+            self.client.request("POST", path, body, allow_partial_search_results="false", **parameters)
+        )
+
+    def count(self, index: str, query: Json | None = None) -> int:
+        body = {"size": 0, "track_total_hits": True, "query": query or {"match_all": {}}}
+        return int(self.search(index, body)["hits"]["total"]["value"])
+
+    def scan(self, index: str, body: Json) -> Iterator[list[Json]]:
+        """Every hit of one moment, a page at a time."""
+        page = self.search(index, {"size": PAGE_SIZE, "sort": "_doc", **body}, scroll="5m")
+        try:
+            while hits := page["hits"]["hits"]:
+                yield hits
+                next_page = {"scroll": "5m", "scroll_id": page["_scroll_id"]}
+                page = _whole(self.client.request("POST", "/_search/scroll", next_page))
+        finally:
+            with suppress(EngineError, KeyError):  # It expires anyway.
+                self.client.request("DELETE", "/_search/scroll", {"scroll_id": page["_scroll_id"]})
+
+    def analyze(self, index: str, analyzer: str, text: str | list[str]) -> list[str]:
+        answer = self.client.request("POST", f"/{index}/_analyze", {"analyzer": analyzer, "text": text})
+        return [token["token"] for token in answer["tokens"]]
+
+    def refresh(self, index: str) -> None:
+        _whole(self.client.request("POST", f"/{index}/_refresh"))
+
+    def put_settings(self, index: str, settings: Json) -> None:
+        self.client.request("PUT", f"/{index}/_settings", settings)
+
+
+def _whole(answer: Json) -> Json:
+    """A partial answer would pass for missing reports."""
+    if answer.get("timed_out") or answer["_shards"]["failed"]:
+        raise EngineError("Part of the index did not answer. Check the cluster's health, then try again.")
+    return answer

@@ -1,0 +1,65 @@
+"""The settings and mapping of a report index."""
+
+from analyzers.analysis import LITERAL_ANALYZER, analysis_settings, search_analyzer
+from indexer.catalog import IndexRecord, Schema
+from indexer.engine.engine import Engine, Json
+
+_KEYWORD = {"type": "keyword", "ignore_above": 8000}
+_PREDICTION = {
+    "properties": {
+        "label": _KEYWORD,
+        "confidence": {"type": "float"},
+        "accepted": _KEYWORD,
+        "disagrees": {"type": "boolean"},
+    }
+}
+
+
+def index_body(
+    engine: Engine, record: IndexRecord, dimensions: int | None, synonym_filters: dict[str, Json], shards: int
+) -> Json:
+    properties = _properties(record.columns)
+    settings = {
+        "index.number_of_shards": shards,
+        "index.auto_expand_replicas": "0-1",
+        "index.query.default_field": _default_fields(record.columns),
+        "analysis": analysis_settings(synonym_filters),
+    }
+    if dimensions:
+        properties["vector"] = engine.vector_mapping(dimensions, record.reports_at_build)
+        settings |= engine.vector_index_settings
+    mappings = {"dynamic": "strict", "_meta": {"incidex": record.model_dump()}, "properties": properties}
+    return {"settings": settings, "mappings": mappings}
+
+
+def _searchable(tier: str) -> Json:
+    return {
+        "type": "text",
+        "analyzer": LITERAL_ANALYZER,
+        "search_analyzer": search_analyzer(tier),
+        "search_quote_analyzer": LITERAL_ANALYZER,
+    }
+
+
+def _properties(columns: Schema) -> Json:
+    kinds = {
+        "keyword": _KEYWORD,
+        "number": {"type": "double"},
+        "date": {"type": "date"},
+        "text": _searchable("safe"),
+    }
+    return {
+        "id": {"type": "keyword"},
+        "source": {"type": "keyword"},
+        "date": {"type": "date"},
+        "text": {**_searchable("safe"), "fields": {"related": _searchable("related")}},
+        "labels": {"properties": dict.fromkeys(columns.labels, _KEYWORD)},
+        "predicted": {"properties": dict.fromkeys(columns.labels, _PREDICTION)},
+        "fields": {"properties": {name: kinds[kind] for name, kind in columns.fields.items()}},
+        "content_hash": {"type": "keyword"},
+    }
+
+
+def _default_fields(columns: Schema) -> list[str]:
+    categories = [f"fields.{name}" for name, kind in columns.fields.items() if kind == "keyword"]
+    return ["text", "id", *(f"labels.{name}" for name in columns.labels), *categories]

@@ -1,0 +1,72 @@
+"""Trains all parts of a model side by side, and judges it against the live one."""
+
+from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
+
+import numpy as np
+import polars as pl
+
+from analyzers.corpus import Corpus
+from indexer.catalog import new_stamp
+from indexer.labels.training import train_labels
+from indexer.model import MANIFEST, Manifest, Model, written_aside
+from indexer.site import Site
+from indexer.vectors.training import shortage, train_encoder
+from synonyms.mining.mine import mine_thesaurus
+
+# Held-out scores on fewer reports swing too much to refuse a model on.
+FEWEST_REPORTS_TO_COMPARE = 500
+CLEARLY_WORSE = 0.10
+
+
+def train(site: Site, reports: pl.DataFrame) -> Model:
+    settings, language = site.settings, site.settings.language
+    sample = training_sample(reports, settings.most_training_reports)
+    corpus = Corpus.of(sample["text"])
+    corpus.counts  # noqa: B018 - computed once here, not by each thread
+    synonyms = settings.synonyms.model_copy(
+        update={"extra_corpora": [site.folder / path for path in settings.synonyms.extra_corpora]}
+    )
+    with site.progress.step(f"Learning from {len(sample):,} reports"), ThreadPoolExecutor() as pool:
+        mining = pool.submit(mine_thesaurus, corpus, language, synonyms, settings.word_vectors)
+        labelling = pool.submit(train_labels, corpus, sample, language, settings.labels)
+        encoder = train_encoder(
+            corpus, sample, language, settings.vectors, settings.word_vectors, settings.labels
+        )
+        thesaurus, labeller = mining.result(), labelling.result()
+    too_little = None if encoder else shortage(corpus)
+    manifest = Manifest(
+        trained_at=datetime.now(UTC),
+        language=language,
+        reports=len(sample),
+        dimensions=encoder.dimensions if encoder else None,
+        label_scores=labeller.scores,
+        notes=[*filter(None, [too_little]), *labeller.notes],
+    )
+    model_id = new_stamp()
+    with written_aside(site.models_folder / model_id) as draft:
+        for name, part in {"vectors": encoder, "labels": labeller, "thesaurus/0": thesaurus}.items():
+            if part is not None:
+                (draft / name).mkdir(parents=True)
+                part.save(draft / name)
+        (draft / MANIFEST).write_text(manifest.model_dump_json(indent=2), encoding="utf-8")
+    return site.model(model_id)
+
+
+def training_sample(reports: pl.DataFrame, most: int) -> pl.DataFrame:
+    """In an order that does not depend on where the reports were read from, so that training repeats."""
+    ordered = reports.sort("date", "source", pl.col("id").str.len_bytes(), "id")
+    if len(ordered) <= most:
+        return ordered
+    return ordered[np.sort(np.random.default_rng(0).choice(len(ordered), most, replace=False))]
+
+
+def why_worse(new: Manifest, live: Manifest) -> str | None:
+    if live.dimensions and not new.dimensions:
+        return "it has no vectors"
+    if live.reports >= FEWEST_REPORTS_TO_COMPARE:
+        for column, before in live.label_scores.items():
+            after = new.label_scores.get(column, 0.0)
+            if after < before - CLEARLY_WORSE:
+                return f"its score on {column} is {after:.0%}, against {before:.0%}"
+    return None

@@ -1,0 +1,93 @@
+"""Engine tests run on the local engine, and on each URL in INCIDEX_TEST_URLS (separated by spaces)."""
+
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from indexer.engine.connection import Connection
+from indexer.engine.local.node import LocalEngine
+from tests.support import Desk
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+FURTHER_URLS = os.environ.get("INCIDEX_TEST_URLS", "").split()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def engine_home():
+    """No test may reach the user's own local engine."""
+    # Not below pytest's own folder, which an engine that root starts cannot enter.
+    home = Path(tempfile.mkdtemp(prefix="incidex-engine-"))
+    with pytest.MonkeyPatch.context() as environment:
+        environment.setenv("INCIDEX_ENGINE_HOME", str(home))
+        yield home
+        LocalEngine(home).stop()
+    shutil.rmtree(home)
+
+
+@pytest.fixture(scope="session")
+def local_engine(engine_home):
+    engine = LocalEngine(engine_home)
+    engine.start()
+    return engine
+
+
+@pytest.fixture(scope="session", params=[None, *FURTHER_URLS], ids=lambda url: url or "local")
+def engine_url(request):
+    """Each engine in turn; None is the local one."""
+    return request.param
+
+
+def _desks(request, url):
+    made = []
+
+    def make():
+        connection = (
+            Connection.from_environment(url) if url else request.getfixturevalue("local_engine").start()
+        )
+        made.append(Desk(request.getfixturevalue("tmp_path_factory").mktemp("site"), connection, url))
+        return made[-1]
+
+    yield make
+    for desk in made:
+        desk.clear()
+
+
+@pytest.fixture
+def new_desk(request, engine_url):
+    yield from _desks(request, engine_url)
+
+
+@pytest.fixture
+def desk(new_desk):
+    """An empty site, on each engine."""
+    return new_desk()
+
+
+@pytest.fixture(scope="module")
+def module_desk(request, engine_url):
+    """As `desk`, for a module's tests that only read what one fixture indexed."""
+    for make in _desks(request, engine_url):
+        yield make()
+
+
+@pytest.fixture
+def any_desk(request):
+    """As `desk`, on one engine, for behaviour that is the same on all."""
+    for make in _desks(request, FURTHER_URLS[0] if FURTHER_URLS else None):
+        yield make()
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    folder = Path(__file__).parents[2] / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("needs the public report collections in ../shared/data")
+    return folder
