@@ -8,19 +8,15 @@ from pathlib import Path
 from indexer.engine.local.folders import lend_to_engine, write_private
 from indexer.engine.local.security import security_files
 
-# The node itself takes the first free one, so no other program can get in between. They are
-# clear of 9200 and 9300, where other engines and their clients meet.
-PORTS = "9250-9299"
 
-
-def write_configuration(home: Path, username: str, password: str, last_port: int | None) -> None:
+def write_configuration(home: Path, username: str, password: str, port: int) -> None:
     folder = home / "config"
     if folder.exists():
         shutil.rmtree(folder)
     folder.mkdir(mode=0o700)
     (folder / "opensearch-security").mkdir(mode=0o700)
     files = security_files(username, password) | {
-        "opensearch.yml": json.dumps(_settings(home, password, last_port), indent=2, ensure_ascii=False),
+        "opensearch.yml": json.dumps(_settings(home, password, port), indent=2, ensure_ascii=False),
         "log4j2.properties": Path(__file__).with_name("log4j2.properties").read_text(encoding="utf-8"),
     }
     for name, text in files.items():
@@ -28,7 +24,7 @@ def write_configuration(home: Path, username: str, password: str, last_port: int
     lend_to_engine(*folder.rglob("*"), folder)
 
 
-def _settings(home: Path, password: str, last_port: int | None) -> dict[str, object]:
+def _settings(home: Path, password: str, port: int) -> dict[str, object]:
     # The plugin reads its users only into a new index, so a new password needs a new name.
     users_index = f".security-{hashlib.sha256(password.encode()).hexdigest()[:8]}"
     return {
@@ -36,7 +32,8 @@ def _settings(home: Path, password: str, last_port: int | None) -> dict[str, obj
         "node.name": "local",
         "discovery.type": "single-node",
         "network.host": "127.0.0.1",
-        "http.port": f"{last_port},{PORTS}" if last_port else PORTS,
+        # The node itself takes the first free one, so no other program can get in between.
+        "http.port": f"{port}-{port + 49}",
         "transport.port": 0,
         "node.portsfile": True,
         "path.data": str(home / "data"),

@@ -19,6 +19,7 @@ from indexer.engine.local.errors import LocalEngineError
 from indexer.engine.local.installation import install
 
 USERNAME = "incidex"
+FIRST_PORT = 9250  # Clear of 9200 and 9300, where other engines and their clients meet.
 START_SECONDS = 300
 HOME_VARIABLE = "INCIDEX_ENGINE_HOME"
 
@@ -98,7 +99,7 @@ class LocalEngine:
             folders.write_private(self._password, secrets.token_hex(24))
         password = self._password.read_text()
         folders.write_private(self._curl_config, f'user = "{USERNAME}:{password}"\nnoproxy = "*"\n')
-        write_configuration(self.home, USERNAME, password, self._last_node().get("port"))
+        write_configuration(self.home, USERNAME, password, self._last_node().get("port", FIRST_PORT))
         node = process.launch(installation, self.home, self.log)
         try:
             port = self._wait_until_ready(node, password)
@@ -121,7 +122,7 @@ class LocalEngine:
         what = "stopped while starting" if node.returncode else f"was not ready after {START_SECONDS} s"
         raise LocalEngineError(
             f"The local search engine {what}; {self.log} says why. "
-            "It needs 1 GB of free memory and a free port from 9250 to 9299."
+            "Check that 1 GB of memory is free and the disk is not full, then try again."
         )
 
 
