@@ -1,0 +1,1 @@
+"""Synthetic hospital reports, and a tour of Incidex on them."""
