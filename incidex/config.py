@@ -5,9 +5,11 @@ from collections.abc import Mapping, MutableMapping
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from incidex.errors import ConfigError
+from incidex.service.settings import ScheduleSettings
+from indexer.saved import replace_text
 from indexer.settings import SiteSettings
 
 CONFIG_FILE = "incidex.toml"
@@ -15,11 +17,19 @@ _HEADER = "# Incidex's settings. Credentials come from the environment, never fr
 
 
 class Config(SiteSettings):
-    pass
+    page_url: str = Field(
+        default="http://127.0.0.1:8000", description="Where people reach `incidex serve`, for links to it."
+    )
+    schedule: ScheduleSettings = Field(default_factory=ScheduleSettings)
+
+
+def given(**values: Any) -> dict[str, Any]:
+    """The options that the user did not leave out."""
+    return {name: value for name, value in values.items() if value}
 
 
 def read_config(folder: Path, changes: Mapping[str, Any] | None = None) -> Config:
-    """The folder's settings, with those changes. A change to None removes the setting."""
+    """The folder's settings, with those changes."""
     try:
         values = tomllib.loads(_text(folder))
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
@@ -39,9 +49,7 @@ def save_config(folder: Path, changes: Mapping[str, Any]) -> None:
     document = tomlkit.parse(before or _HEADER)
     _merge(document, changes)
     if document.unwrap() != tomllib.loads(before):
-        draft = folder / f"{CONFIG_FILE}.part"
-        draft.write_text(tomlkit.dumps(document), encoding="utf-8")
-        draft.replace(folder / CONFIG_FILE)
+        replace_text(folder / CONFIG_FILE, tomlkit.dumps(document))
 
 
 def _text(folder: Path) -> str:
@@ -57,8 +65,6 @@ def _merge(values: MutableMapping[str, Any], changes: Mapping[str, Any]) -> None
                 _merge(table, change)
             if table and name not in values:
                 values[name] = table
-        elif change is None:
-            values.pop(name, None)
         elif values.get(name) != change:
             values[name] = change
 

@@ -3,3 +3,7 @@ from analyzers.errors import IncidexError
 
 class ConfigError(IncidexError):
     pass
+
+
+class ServiceError(IncidexError):
+    pass

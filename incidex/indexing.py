@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from incidex.config import CONFIG_FILE, read_config, save_config
+from incidex.config import CONFIG_FILE, given, read_config, save_config
 from incidex.errors import ConfigError
 from indexer.intake import Chooser, Delivery, Intake, choose_unasked
 from indexer.outcome import Outcome
@@ -13,7 +13,7 @@ from indexer.progress import Progress
 from indexer.settings import DEFAULT_SOURCE
 from indexer.site import Site
 from indexer.sources.settings import name_key
-from indexer.updating import Wishes, update
+from indexer.updating import Wishes, update, writing
 
 
 @dataclass
@@ -36,11 +36,11 @@ class IndexJob:
         saved = read_config(folder)
         is_path = request.source is not None and request.source not in saved.sources
         name = DEFAULT_SOURCE if is_path else request.source or DEFAULT_SOURCE
-        engine = _given(url=request.url, index=request.index)
-        self.changes: dict[str, Any] = {**_given(language=request.language), "engine": engine, "sources": {}}
+        engine = given(url=request.url, index=request.index)
+        self.changes: dict[str, Any] = {**given(language=request.language), "engine": engine, "sources": {}}
         if is_path or name in saved.sources:
             self.changes["sources"][name] = {
-                **_given(path=is_path and request.source),
+                **given(path=is_path and request.source),
                 "columns": request.columns,
             }
         elif request.columns or not (folder / CONFIG_FILE).exists():
@@ -48,7 +48,11 @@ class IndexJob:
         if name in saved.sources and "id" in request.columns:
             _check_same_ids(saved.sources[name].columns.id, request.columns["id"], self.wishes.force)
         self.site = Site(folder, read_config(folder, self.changes), progress)
-        self.names = [name] if request.source else list(self.site.settings.sources)
+        self.names = (
+            [name]
+            if request.source
+            else [name for name, source in self.site.settings.sources.items() if source.has_place]
+        )
         remembered = None if request.source else self.site.settings.sources.get(DEFAULT_SOURCE)
         if self.wishes.retrain and remembered and remembered.path and not (folder / remembered.path).exists():
             self.names.remove(DEFAULT_SOURCE)  # Retraining reads from the index; the export may be gone.
@@ -58,7 +62,7 @@ class IndexJob:
         return preview(self.site, self.intake.read_all(self.names), self.wishes)
 
     def run(self) -> Outcome:
-        with self.site.locked():
+        with writing(self.site):
             deliveries = self.intake.read_all(self.names)
             outcome = update(self.site, deliveries, self.wishes)
             self._remember(deliveries)
@@ -73,14 +77,10 @@ class IndexJob:
         save_config(self.site.folder, {"language": settings.language, **self.changes})
 
 
-def _given(**values: Any) -> dict[str, Any]:
-    return {name: value for name, value in values.items() if value}
-
-
-def _check_same_ids(saved: str | None, given: str, force: bool) -> None:
-    if not force and (saved is None or name_key(saved) != name_key(given)):
+def _check_same_ids(saved: str | None, named: str, force: bool) -> None:
+    if not force and (saved is None or name_key(saved) != name_key(named)):
         raise ConfigError(
             f"Earlier reports got their ids from {f'the column {saved!r}' if saved else 'their content'}, "
-            f"so ids from {given!r} could index them twice. If this is another report system, give it "
+            f"so ids from {named!r} could index them twice. If this is another report system, give it "
             f"a source of its own in {CONFIG_FILE}. If the ids are the same, add --force."
         )

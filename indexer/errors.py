@@ -17,5 +17,5 @@ class ModelError(IndexerError):
     pass
 
 
-class BusyError(IndexerError):
-    """Another run holds the site's lock."""
+class BackupError(IndexerError):
+    pass

@@ -1,9 +1,11 @@
 """The list of reports that were erased for good. It holds digests of their keys, not the keys."""
 
+from collections.abc import Iterable
 from hashlib import sha256
 
 import polars as pl
 
+from indexer.saved import replace_text
 from indexer.site import Live, Site
 
 FORGOTTEN_FILE = "forgotten.txt"
@@ -20,9 +22,9 @@ def forgotten(site: Site, live: Live | None) -> list[str]:
     return sorted({*listed, *(live.record.forgotten if live else [])})
 
 
-def add_to_forgotten(site: Site, keys: list[str]) -> None:
-    with (site.folder / FORGOTTEN_FILE).open("a", encoding="utf-8") as file:
-        file.write("".join(f"\n{digest(key)}" for key in keys))
+def list_as_forgotten(site: Site, digests: Iterable[str]) -> None:
+    if listed := sorted({*forgotten(site, None), *digests}):
+        replace_text(site.folder / FORGOTTEN_FILE, "".join(f"{line}\n" for line in listed))
 
 
 def without_forgotten(reports: pl.DataFrame, digests: list[str]) -> pl.DataFrame:

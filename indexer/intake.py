@@ -72,6 +72,8 @@ class Intake:
 
     def _read(self, name: str, known: Schema) -> Delivery:
         source = self.site.settings.sources[name]
+        if not source.has_place:
+            raise SourceError(f"The source {name} has no path, database or index to read.")
         if source.path and (self.site.folder / source.path).is_dir():
             return self._read_folder(name, self.site.folder / source.path, source.columns, known)
         table = self._table(name, source)

@@ -1,8 +1,7 @@
 """A saved model: a folder of arrays and JSON, whose parts load when first used."""
 
 import shutil
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 from pydantic import BaseModel
 
 from indexer.errors import ModelError
+from indexer.saved import written_aside
 
 if TYPE_CHECKING:
     from indexer.labels.labeller import Labeller
@@ -30,19 +30,6 @@ class Manifest(BaseModel):
     dimensions: int | None
     label_scores: dict[str, float]
     notes: list[str]
-
-
-@contextmanager
-def written_aside(folder: Path) -> Iterator[Path]:
-    """Yields a draft that becomes the folder only once it is whole."""
-    draft = folder.with_name(f".{folder.name}.part")
-    shutil.rmtree(draft, ignore_errors=True)
-    draft.mkdir(parents=True)
-    try:
-        yield draft
-        draft.rename(folder)
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
 
 
 class Model:

@@ -2,9 +2,10 @@
 
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Self
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
+
+from indexer.saved import SavedState
 
 
 class Rejected(BaseModel):
@@ -37,24 +38,23 @@ class Outcome(BaseModel):
         return not (self.rejected or self.failures)
 
 
-class History(BaseModel):
+class History(SavedState):
+    file_name = "runs.json"
     synced_at: datetime | None = None
-    retrained_at: datetime | None = None
     rejected: int = 0
     last_error: str | None = None
     last_error_at: datetime | None = None
 
     @classmethod
-    def read(cls, folder: Path) -> Self:
-        try:
-            return cls.model_validate_json((folder / "runs.json").read_bytes())
-        except (FileNotFoundError, ValidationError):
-            return cls()
+    def note_error(cls, folder: Path, message: str) -> None:
+        cls.read(folder).model_copy(update={"last_error": message, "last_error_at": datetime.now(UTC)}).write(
+            folder
+        )
 
-    def note_error(self, message: str) -> None:
-        self.last_error, self.last_error_at = message, datetime.now(UTC)
-
-    def write(self, folder: Path) -> None:
-        draft = folder / "runs.part"
-        draft.write_text(self.model_dump_json(indent=2), encoding="utf-8")
-        draft.replace(folder / "runs.json")
+    @classmethod
+    def note_run(cls, folder: Path, outcome: Outcome) -> None:
+        if outcome.failures:
+            cls.note_error(folder, outcome.failures[0])
+        else:
+            noted = {"synced_at": datetime.now(UTC), "rejected": len(outcome.rejected)}
+            cls.read(folder).model_copy(update=noted).write(folder)

@@ -8,6 +8,7 @@ from analyzers.analysis import LITERAL_ANALYZER, search_analyzer
 from indexer.engine.engine import MOST_RULES, Engine
 from indexer.engine.errors import EngineError
 from indexer.model import Model
+from indexer.saved import replace_text
 from indexer.site import Live, Site
 from synonyms.rules import Rule, RuleChanges, rule_changes
 
@@ -126,9 +127,7 @@ def confirm(engine: Engine, index: str, before: dict[str, list[Rule]], edition: 
 def write_rule_files(site: Site, edition: Edition) -> None:
     site.rules_folder.mkdir(mode=0o700, exist_ok=True)
     for tier, lines in edition.solr().items():
-        draft = site.rules_folder / f"{tier}.part"
-        draft.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
-        draft.replace(draft.with_suffix(".txt"))
+        replace_text(site.rules_folder / f"{tier}.txt", "".join(f"{line}\n" for line in lines))
 
 
 def write_changes(site: Site, before: list[Rule], after: list[Rule]) -> RuleChanges:
@@ -136,5 +135,5 @@ def write_changes(site: Site, before: list[Rule], after: list[Rule]) -> RuleChan
     changes = rule_changes(before, after)
     lines = [f"+ {typed} => {found}\n" for typed, found in changes.added]
     lines += [f"- {typed} => {found}\n" for typed, found in changes.dropped]
-    (site.rules_folder / CHANGES_FILE).write_text("".join(lines), encoding="utf-8")
+    replace_text(site.rules_folder / CHANGES_FILE, "".join(lines))
     return changes

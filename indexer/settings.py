@@ -32,6 +32,11 @@ class SourceSettings(BaseModel):
     url: str | None = Field(default=None, description="The cluster of that index, if it is not ours.")
     columns: Columns = Field(default_factory=Columns)
 
+    @property
+    def has_place(self) -> bool:
+        """Without one, a source only keeps the columns for files that are handed in."""
+        return bool(self.path or self.database or self.index)
+
     @field_validator("url")
     @classmethod
     def _check_url(cls, url: str | None) -> str | None:
@@ -39,8 +44,8 @@ class SourceSettings(BaseModel):
 
     @model_validator(mode="after")
     def _check_kind(self) -> Self:
-        if sum(place is not None for place in (self.path, self.database, self.index)) != 1:
-            raise ValueError("give one of path, database and index")
+        if sum(place is not None for place in (self.path, self.database, self.index)) > 1:
+            raise ValueError("give only one of path, database and index")
         if self.database and (self.table is None) == (self.query is None):
             raise ValueError("give a database either a table or a query")
         if self.database and urlsplit(self.database).password:

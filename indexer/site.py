@@ -14,7 +14,7 @@ from indexer.catalog import Catalog, IndexRecord
 from indexer.engine.connect import connect
 from indexer.engine.connection import Connection
 from indexer.engine.engine import Engine
-from indexer.errors import BusyError, ForeignIndexError, NoIndexError
+from indexer.errors import ForeignIndexError, NoIndexError
 from indexer.model import MANIFEST, Model
 from indexer.progress import Progress
 from indexer.settings import SiteSettings
@@ -63,7 +63,12 @@ class Site:
 
     @cached_property
     def engine(self) -> Engine:
-        return connect(self.connection)
+        return connect(self.connection, self.settings.engine.timeout_seconds)
+
+    def reconnect(self) -> None:
+        """The local engine may since have moved to another port."""
+        for name in ("connection", "engine"):
+            vars(self).pop(name, None)
 
     @property
     def catalog(self) -> Catalog:
@@ -107,15 +112,17 @@ class Site:
 
         return Decisions.read(self.decisions_file)
 
-    @contextmanager
-    def locked(self, wait: bool = True) -> Iterator[None]:
-        """Whoever writes to the engine or the folder holds this. A thread may take it again."""
+    def made_state_folder(self) -> Path:
         self.state_folder.mkdir(mode=0o700, exist_ok=True)
+        return self.state_folder
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Whoever writes to the engine or the folder holds this. A thread may take it again."""
+        self.made_state_folder()
         try:
             self._lock.acquire(blocking=False)
         except Timeout:
-            if not wait:
-                raise BusyError("Another run is under way.") from None
             self.progress.tell("Waiting for another run in this folder to end.")
             self._lock.acquire()
         try:

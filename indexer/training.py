@@ -9,7 +9,8 @@ import polars as pl
 from analyzers.corpus import Corpus
 from indexer.catalog import new_stamp
 from indexer.labels.training import train_labels
-from indexer.model import MANIFEST, Manifest, Model, written_aside
+from indexer.model import MANIFEST, Manifest, Model
+from indexer.saved import written_aside
 from indexer.site import Site
 from indexer.vectors.training import shortage, train_encoder
 from synonyms.mining.mine import mine_thesaurus

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
 
 import polars as pl
 
@@ -12,7 +11,7 @@ from indexer.catalog import Schema
 from indexer.changes import changed, deletions
 from indexer.engine import bulk
 from indexer.errors import IndexerError, ModelError
-from indexer.forgetting import add_to_forgotten, forgotten, without_forgotten
+from indexer.forgetting import digest, forgotten, list_as_forgotten, without_forgotten
 from indexer.intake import Delivery
 from indexer.outcome import History, Outcome, Rejected
 from indexer.publishing import publish
@@ -88,18 +87,14 @@ def _why_train(site: Site, live: Live | None, columns: Schema, reports: int) -> 
 
 
 @contextmanager
-def writing(site: Site) -> Iterator[History]:
-    """Holds the lock and records how the run ended."""
+def writing(site: Site) -> Iterator[None]:
+    """Holds the lock, and notes an error for `status`."""
     with site.locked():
-        history = History.read(site.state_folder)
         try:
-            yield history
+            yield
         except (IncidexError, OSError) as error:
-            history.note_error(str(error))
+            History.note_error(site.state_folder, str(error))
             raise
-        finally:
-            with suppress(OSError):  # A full disk must not hide the run's own outcome.
-                history.write(site.state_folder)
 
 
 @contextmanager
@@ -116,7 +111,7 @@ def tidily(site: Site) -> Iterator[None]:
 
 
 def update(site: Site, deliveries: list[Delivery], wishes: Wishes) -> Outcome:
-    with writing(site) as history:
+    with writing(site):
         if live := site.find_live():
             site.engine.refresh(live.index)  # A crashed run's last writes may not show yet.
         plan = plan_update(site, deliveries, wishes)
@@ -130,18 +125,13 @@ def update(site: Site, deliveries: list[Delivery], wishes: Wishes) -> Outcome:
         with tidily(site):
             if plan.must_train or wishes.retrain:
                 _retrain(site, plan, wishes.force)
-                history.retrained_at = datetime.now(UTC)
             if plan.live and not outcome.trained:
                 _sync(plan.live, plan)
-        if outcome.failures:
-            history.note_error(outcome.failures[0])
-        else:
-            history.synced_at = datetime.now(UTC)
-        history.rejected = len(outcome.rejected)
-        return _completed(site, outcome)
+        History.note_run(site.state_folder, outcome)
+        return completed(site, outcome)
 
 
-def _completed(site: Site, outcome: Outcome) -> Outcome:
+def completed(site: Site, outcome: Outcome) -> Outcome:
     live = site.live()
     outcome.index, outcome.model = site.catalog.alias, live.record.model
     outcome.reports = site.engine.count(live.index)
@@ -156,7 +146,7 @@ def _retrain(site: Site, plan: Plan, force: bool) -> None:
     if live:
         if plan.must_train:
             site.progress.tell(f"Training a new model, because {plan.must_train}.")
-        kept = _indexed_reports(live).filter(~pl.col("key").is_in(plan.gone))
+        kept = indexed_reports(live).filter(~pl.col("key").is_in(plan.gone))
         reports = combined([kept, plan.fresh], plan.columns)
     model = train(site, reports)
     if live and not (force or plan.must_train) and (worse := why_worse(model.manifest, live.model.manifest)):
@@ -170,7 +160,7 @@ def _retrain(site: Site, plan: Plan, force: bool) -> None:
     plan.outcome.notes += model.manifest.notes
 
 
-def _indexed_reports(live: Live) -> pl.DataFrame:
+def indexed_reports(live: Live) -> pl.DataFrame:
     with live.site.progress.step("Reading the indexed reports"):
         reports = read_index(live.engine, live.index, live.record.columns)
     return without_forgotten(reports, forgotten(live.site, live))
@@ -210,10 +200,10 @@ def rollback(site: Site) -> Outcome:
         model, outcome = site.model(live.record.earlier_model), Outcome()
         with tidily(site):
             site.engine.refresh(live.index)
-            reports = _indexed_reports(live)
+            reports = indexed_reports(live)
             model.revise_thesaurus(model.thesaurus.with_new_words(Corpus.of(reports["text"])))
             build(site, live, model, reports, live.record.columns, outcome)
-        return _completed(site, outcome)
+        return completed(site, outcome)
 
 
 def forget(site: Site, keys: list[str]) -> Outcome:
@@ -227,7 +217,7 @@ def forget(site: Site, keys: list[str]) -> Outcome:
                 f"No report has the id {unknown[0]!r}, so nothing was forgotten. "
                 "Write a named source's report as SOURCE:ID."
             )
-        add_to_forgotten(site, keys)
+        list_as_forgotten(site, map(digest, keys))
         bulk.write(site.engine.client, live.index, map(bulk.delete, set(keys)))
         outcome = update(site, [], Wishes())
         outcome.deleted = len(set(keys))

@@ -5,7 +5,7 @@ import sys
 import typer
 
 from analyzers.errors import IncidexError
-from incidex.cli import index, maintenance, status
+from incidex.cli import engine, index, maintenance, serve, status
 from incidex.cli.output import warn
 
 app = typer.Typer(
@@ -19,6 +19,10 @@ app.command()(index.index)
 app.command()(status.status)
 app.command()(maintenance.forget)
 app.command()(maintenance.rollback)
+app.command()(maintenance.backup)
+app.command()(maintenance.restore)
+app.command()(serve.serve)
+app.add_typer(engine.app, name="engine")
 
 
 def main() -> None:

@@ -56,18 +56,11 @@ def index(
     as_json: JsonOption = False,
 ) -> None:
     """Bring the index up to date, training first if there is no model."""
+    from incidex.config import given
     from incidex.indexing import IndexJob, IndexRequest
     from indexer.updating import Wishes
 
-    named = {
-        "id": id_column,
-        "date": date,
-        "text": text,
-        "labels": label,
-        "fields": field,
-        "date_format": date_format,
-    }
-    columns = {name: value for name, value in named.items() if value}
+    columns = given(id=id_column, date=date, text=text, labels=label, fields=field, date_format=date_format)
     request = IndexRequest(source, columns, language, url, alias, Wishes(retrain, prune, force, take_over))
     job = IndexJob(Path.cwd(), request, TerminalProgress(), lambda table: _choose(table, ask=not dry_run))
     if dry_run:

@@ -1,11 +1,12 @@
 """`incidex forget`, `rollback`, `backup` and `restore`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from incidex.cli.index import show_outcome
-from incidex.cli.output import JsonOption, open_site
+from incidex.cli.output import JsonOption, TerminalProgress, open_site, print_json, say
 
 
 def forget(
@@ -23,3 +24,39 @@ def rollback(as_json: JsonOption = False) -> None:
     from indexer import updating
 
     show_outcome(updating.rollback(open_site()), as_json)
+
+
+def backup(
+    file: Annotated[
+        Path, typer.Argument(dir_okay=False, help="The zip file to write. It holds report text.")
+    ],
+    as_json: JsonOption = False,
+) -> None:
+    """Save the reports, the model, the settings and the decisions in one file."""
+    from incidex.config import CONFIG_FILE
+    from indexer.backups import back_up
+
+    reports = back_up(open_site(), file, [CONFIG_FILE])
+    if as_json:
+        print_json({"file": file, "reports": reports})
+    else:
+        say(f"Saved {reports:,} reports in {file}. It is as confidential as they are.")
+
+
+def restore(
+    file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="A file made by `backup`.")],
+    url: Annotated[str | None, typer.Option(help="Another cluster than the settings name.")] = None,
+    alias: Annotated[str | None, typer.Option("--index", help="Another name than the settings give.")] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Fill an empty engine, and this folder, from a backup."""
+    from incidex.config import CONFIG_FILE, given, read_config, save_config
+    from indexer.backups import opened_backup
+    from indexer.site import Site
+
+    folder, changes = Path.cwd(), {"engine": given(url=url, index=alias)}
+    with opened_backup(file) as saved:
+        config = read_config(folder if (folder / CONFIG_FILE).exists() else saved.files, changes)
+        outcome = saved.restore(Site(folder, config, TerminalProgress()))
+    save_config(folder, changes)
+    show_outcome(outcome, as_json)

@@ -9,11 +9,13 @@ import typer
 from incidex.cli.output import JsonOption, open_site, print_json, say, warn
 
 if TYPE_CHECKING:
+    from incidex.service.timetable import JobTimes
     from indexer.state import State
 
 
 def status(as_json: JsonOption = False) -> None:
     """Show the engine, the index, the model and the last runs."""
+    from incidex.service.timetable import Timetable
     from indexer.engine.errors import EngineDownError
     from indexer.engine.local.node import LocalEngine
     from indexer.state import state_of
@@ -26,13 +28,14 @@ def status(as_json: JsonOption = False) -> None:
         curl = local.curl_example(path)
     else:
         raise EngineDownError("The local engine is not running. Start it with `incidex engine start`.")
-    state = state_of(site)
+    state, timetable = state_of(site), Timetable.of_running_service(site.state_folder)
+    jobs = timetable.jobs if timetable else {}
     if as_json:
-        print_json({**state.model_dump(), "curl": curl})
+        print_json({**state.model_dump(), "schedule": jobs, "curl": curl})
     else:
-        for name, value in {**_lines(state), "Reach it": curl}.items():
+        for name, value in {**_lines(state), **_schedule_lines(jobs), "Reach it": curl}.items():
             if value:
-                say(f"{name:<12}{value}")
+                say(f"{name:<14}{value}")
         for note in state.model.notes if state.model else []:
             say(note)
     if state.problem:
@@ -54,6 +57,14 @@ def _lines(state: "State") -> dict[str, str | None]:
         lines["Set aside"] = f"{runs.rejected:,} rows; `incidex index --dry-run` lists them"
     if runs.last_error_at:
         lines["Last error"] = f"{_moment(runs.last_error_at)}: {runs.last_error}"
+    return lines
+
+
+def _schedule_lines(jobs: dict[str, "JobTimes"]) -> dict[str, str]:
+    lines = {} if jobs else {"Schedule": "`incidex serve` is not running"}
+    for job, times in jobs.items():
+        skips = f"; {times.skipped:,} skipped because a run was still waiting" if times.skipped else ""
+        lines[f"Next {job}"] = f"{times.next_run and _moment(times.next_run)}{skips}"
     return lines
 
 

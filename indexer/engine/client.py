@@ -17,7 +17,6 @@ from indexer.engine.errors import EngineDownError, EngineError, RequestError
 
 BUSY_STATUSES = (429, 502, 503, 504)
 PAUSES_SECONDS = (0.1, 0.3, 1.0, 2.0, 4.0)
-TIMEOUT_SECONDS = 120
 
 # Failures become our own errors; the transport's log would repeat them with a traceback.
 logging.getLogger("elastic_transport").setLevel(logging.ERROR)
@@ -34,7 +33,8 @@ def attempts() -> Iterator[bool]:
 class Client:
     """Uses the official client's bare transport, which also speaks to OpenSearch."""
 
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Connection, timeout_seconds: float) -> None:
+        self._timeout = timeout_seconds
         self.url = connection.url
         self._headers = {"accept": "application/json", **_authorization(connection)}
         options: dict[str, Any] = {}
@@ -74,7 +74,7 @@ class Client:
         headers = {**self._headers, "content-type": content_type}
         try:
             meta, answer = self._transport.perform_request(
-                method, target, body=body, headers=headers, max_retries=0, request_timeout=TIMEOUT_SECONDS
+                method, target, body=body, headers=headers, max_retries=0, request_timeout=self._timeout
             )
         except TlsError as error:
             raise EngineError(

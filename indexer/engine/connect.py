@@ -6,12 +6,13 @@ from indexer.engine.elasticsearch import Elasticsearch
 from indexer.engine.engine import Engine
 from indexer.engine.errors import EngineError
 from indexer.engine.opensearch import OpenSearch
+from indexer.engine.settings import TIMEOUT_SECONDS
 
 _OLDEST_VERSION = {Elasticsearch: (8, 19), OpenSearch: (2, 19)}
 
 
-def connect(connection: Connection) -> Engine:
-    client = Client(connection)
+def connect(connection: Connection, timeout_seconds: float = TIMEOUT_SECONDS) -> Engine:
+    client = Client(connection, timeout_seconds)
     answer = client.find("/")
     version = answer.get("version") if isinstance(answer, dict) else None
     if not isinstance(version, dict) or "lucene_version" not in version:

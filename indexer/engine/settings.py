@@ -3,6 +3,8 @@ from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
+TIMEOUT_SECONDS = 120.0
+
 
 class EngineSettings(BaseModel):
     model_config = ConfigDict(extra="forbid")
@@ -12,6 +14,7 @@ class EngineSettings(BaseModel):
     )
     index: str = Field(default="incidents", description="The alias that queries name.")
     shards: int = Field(default=1, ge=1, description="Primary shards of the next index that is built.")
+    timeout_seconds: float = Field(default=TIMEOUT_SECONDS, gt=0, description="How long the engine may take to answer.")
 
     @field_validator("url")
     @classmethod

@@ -1,0 +1,1 @@
+"""The unattended service: its schedule, its worker process, its log and its metrics."""

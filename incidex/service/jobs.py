@@ -1,0 +1,34 @@
+"""What each scheduled job does. The settings are read anew for every run."""
+
+from pathlib import Path
+
+from incidex.config import read_config
+from incidex.indexing import IndexJob, IndexRequest
+from incidex.service.logs import LoggedProgress, described
+from indexer.outcome import Outcome
+from indexer.updating import Wishes
+
+
+class Jobs:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._sync_job: IndexJob | None = None
+
+    def run(self, job: str) -> Outcome:
+        try:
+            return {"sync": self._sync, "retrain": self._retrain, "alerts": self._alerts}[job]()
+        except Exception as error:
+            return Outcome(failures=[described(error)])
+
+    def _sync(self) -> Outcome:
+        # Kept from run to run for the model that it loaded and the dropped files that it read.
+        if self._sync_job is None or self._sync_job.site.settings != read_config(self._folder):
+            self._sync_job = IndexJob(self._folder, IndexRequest(), LoggedProgress())
+        self._sync_job.site.reconnect()
+        return self._sync_job.run()
+
+    def _retrain(self) -> Outcome:
+        return IndexJob(self._folder, IndexRequest(wishes=Wishes(retrain=True)), LoggedProgress()).run()
+
+    def _alerts(self) -> Outcome:
+        return Outcome()

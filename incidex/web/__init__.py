@@ -1,0 +1,1 @@
+"""What `incidex serve` answers over HTTP."""
