@@ -69,6 +69,6 @@ def _hurried(sentences: list[str], random: Random) -> str:
 
 def _typo(word: str, random: Random) -> str:
     at = random.randrange(2, len(word) - 1)
-    first, second = word[at : at + 2]
+    first, second = word[at], word[at + 1]
     dropped, doubled, swapped = second, first * 2 + second, second + first
     return word[:at] + random.choice([dropped, doubled, swapped]) + word[at + 2 :]

@@ -38,7 +38,6 @@ def _settings(home: Path, password: str, port: int) -> dict[str, object]:
         "node.portsfile": True,
         "path.data": str(home / "data"),
         "path.logs": str(home / "run"),
-        "cluster.default_number_of_replicas": 0,
         # The thresholds are shares of the disk, and would lock the index with gigabytes still free.
         "cluster.routing.allocation.disk.threshold_enabled": False,
         "plugins.security.allow_default_init_securityindex": True,

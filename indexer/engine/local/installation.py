@@ -13,7 +13,8 @@ from filelock import FileLock
 from indexer.engine.local.errors import LocalEngineError
 from indexer.engine.local.folders import cache_folder, check_reachable, is_root, make_folder
 
-# The last number counts changes to what download.py installs.
+SCRIPT = Path(__file__).with_name("download.py")
+# The last number counts changes to what the script installs.
 FOLDER_NAME = "opensearch-3.5.0-1"
 
 
@@ -51,9 +52,8 @@ def _download(prefix: Path) -> None:
     for abandoned in downloads.glob("draft-*"):
         shutil.rmtree(abandoned, ignore_errors=True)
     draft = Path(tempfile.mkdtemp(prefix="draft-", dir=downloads))
-    script = Path(__file__).with_name("download.py")
     result = subprocess.run(
-        [sys.executable, "-P", script, draft, downloads], capture_output=True, text=True, umask=0o022
+        [sys.executable, "-P", SCRIPT, draft, downloads], capture_output=True, text=True, umask=0o022
     )
     if result.returncode:
         raise LocalEngineError(

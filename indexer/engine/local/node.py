@@ -128,10 +128,17 @@ class LocalEngine:
 
 def _is_ready(port: int, password: str) -> bool:
     credentials = b64encode(f"{USERNAME}:{password}".encode()).decode()
-    try:
-        with closing(HTTPConnection("127.0.0.1", port, timeout=10)) as server:
-            path = "/_cluster/health?wait_for_status=yellow&timeout=1s"
-            server.request("GET", path, headers={"Authorization": f"Basic {credentials}"})
-            return server.getresponse().status == 200
-    except (OSError, HTTPException):
-        return False
+    headers = {"Authorization": f"Basic {credentials}", "Content-Type": "application/json"}
+
+    def succeeds(method: str, path: str, body: str | None = None) -> bool:
+        try:
+            with closing(HTTPConnection("127.0.0.1", port, timeout=10)) as server:
+                server.request(method, path, body, headers)
+                return server.getresponse().status == 200
+        except (OSError, HTTPException):
+            return False
+
+    # One node has no place for replicas. OpenSearch ignores this setting in its config file.
+    no_replicas = json.dumps({"persistent": {"cluster.default_number_of_replicas": 0}})
+    healthy = succeeds("GET", "/_cluster/health?wait_for_status=yellow&timeout=1s")
+    return healthy and succeeds("PUT", "/_cluster/settings", no_replicas)

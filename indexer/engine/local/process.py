@@ -35,10 +35,13 @@ JAVA_OPTIONS = [
     "-Dlog4j2.disable.jmx=true",
     "-Dorg.apache.lucene.store.MMapDirectory.sharedArenaMaxPermits=1",
     "-Dopensearch.distribution.type=tar",
-    "-XX:+UseG1GC",
-    # The heap grows on demand, from 512 MB to a quarter of the memory or of a container's limit.
+    # On a heap this small, it indexes faster than G1 and in less memory.
+    "-XX:+UseParallelGC",
+    "-Xmn256m",
+    # The heap grows on demand, from 512 MB to a quarter of the memory, and to 2 GB at most.
     "-Xms512m",
     "-XX:MaxRAMPercentage=25",
+    "-XX:ErgoHeapSizeLimit=2g",
 ]
 
 

@@ -1,0 +1,216 @@
+import json
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from hashlib import sha256
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import psutil
+import pytest
+import urllib3
+from typer.testing import CliRunner
+
+from incidex.cli.engine import app
+from indexer.engine.local import download, installation, process
+from indexer.engine.local.errors import LocalEngineError
+from indexer.engine.local.folders import is_root
+from indexer.engine.local.node import LocalEngine
+
+only_root = pytest.mark.skipif(not is_root(), reason="concerns root alone")
+
+
+@pytest.fixture
+def folder():
+    """Unlike tmp_path, this is open to the user that root lends the engine."""
+    path = Path(tempfile.mkdtemp(prefix="incidex ë ")).resolve()
+    path.chmod(0o711)
+    yield path
+    LocalEngine(path / "home").stop()
+    shutil.rmtree(path)
+
+
+def ask(connection, path, method="GET", body=None, credentials=None):
+    basic_auth = credentials or f"{connection.username}:{connection.password}"
+    headers = urllib3.make_headers(basic_auth=basic_auth)
+    return urllib3.request(method, connection.url + path, json=body, headers=headers)
+
+
+def nodes_of(engine):
+    return [node for node in psutil.process_iter() if process.serves(node.pid, engine.home)]
+
+
+def test_only_the_generated_password_opens_it(local_engine):
+    connection = local_engine.start()
+    assert ask(connection, "/").json()["version"]["distribution"] == "opensearch"
+    assert urllib3.request("GET", connection.url).status == 401
+    for credentials in ("admin:admin", "kibanaserver:kibanaserver", f"{connection.username}:wrong"):
+        assert ask(connection, "/", credentials=credentials).status == 401
+
+
+def test_it_listens_on_loopback_alone_and_not_as_root(local_engine):
+    (node,) = ask(local_engine.start(), "/_nodes/http,transport,process").json()["nodes"].values()
+    addresses = node["http"]["bound_address"] + node["transport"]["bound_address"]
+    assert {address.rpartition(":")[0] for address in addresses} == {"127.0.0.1"}
+    assert 0 not in psutil.Process(node["process"]["id"]).uids()
+
+
+def test_its_files_are_private(local_engine):
+    assert local_engine.home.stat().st_mode & 0o067 == 0
+    assert {path.stat().st_mode & 0o077 for path in local_engine.home.iterdir()} == {0}
+
+
+def test_a_new_index_is_green_and_no_log_or_other_index_keeps_a_query(local_engine):
+    connection = local_engine.start()
+    before = ask(connection, "/_cat/indices?h=index&s=index&expand_wildcards=all").data
+    ask(connection, "/quiet/_doc?refresh", "POST", {"count": 1, "text": "zebrafish"})
+    assert ask(connection, "/_cluster/health/quiet").json()["status"] == "green"
+    assert ask(connection, "/quiet/_doc", "POST", {"count": "zebrafish"}).status == 400
+    assert ask(connection, "/quiet/_search?q=text:zebrafish").json()["hits"]["total"]["value"] == 1
+    assert (
+        ask(connection, "/quiet/_search", "POST", {"query": {"term": {"count": "zebrafish"}}}).status == 400
+    )
+    ask(connection, "/quiet", "DELETE")
+    assert "zebrafish" not in local_engine.log.read_text()
+    assert ask(connection, "/_cat/indices?h=index&s=index&expand_wildcards=all").data == before
+
+
+@pytest.mark.skipif(not shutil.which("curl"), reason="needs curl")
+def test_the_curl_example_works_and_shows_no_password(local_engine):
+    command = local_engine.curl_example("/?pretty&filter_path=cluster_name")
+    assert local_engine.start().password not in command
+    assert json.loads(subprocess.check_output(command, shell=True)) == {"cluster_name": "incidex"}
+
+
+def test_a_second_start_finds_the_running_node(local_engine):
+    nodes = nodes_of(local_engine)
+    result = CliRunner().invoke(app, ["start", "--json"])
+    assert json.loads(result.stdout)["url"] == local_engine.running().url
+    assert result.stderr == ""
+    assert nodes_of(local_engine) == nodes
+
+
+def test_reports_outlive_a_crash_a_lost_password_and_a_taken_port(folder):
+    engine = LocalEngine(folder / "home")
+    with ThreadPoolExecutor() as pool:
+        first, simultaneous = pool.map(lambda _: LocalEngine(engine.home).start(), range(2))
+    assert first == simultaneous
+    assert ask(first, "/reports/_doc/1", "PUT", {"text": "fell"}).status == 201
+
+    (node,) = nodes_of(engine)
+    node.kill()
+    node.wait()
+    with socket.create_server(("127.0.0.1", urlsplit(first.url).port)) as stranger:
+        assert engine.running() is None
+        (engine.home / "password").unlink()
+        second = engine.start()
+        stranger.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            stranger.accept()
+    assert second.url != first.url
+    assert engine.running() == second
+    assert ask(second, "/reports/_source/1").json() == {"text": "fell"}
+    assert ask(second, "/", credentials=f"{first.username}:{first.password}").status == 401
+
+    assert engine.stop()
+    assert engine.running() is None
+    assert not engine.stop()
+
+
+def test_a_recycled_pid_is_neither_trusted_nor_stopped(tmp_path):
+    with subprocess.Popen(["sleep", "60"]) as bystander:
+        (tmp_path / "node.json").write_text(json.dumps({"pid": bystander.pid, "port": 9250}))
+        (tmp_path / "password").write_text("secret")
+        assert LocalEngine(tmp_path).running() is None
+        assert not LocalEngine(tmp_path).stop()
+        assert bystander.poll() is None
+        bystander.kill()
+
+
+def test_an_interrupted_start_leaves_no_node(folder, monkeypatch):
+    def interrupt(*arguments):
+        assert nodes_of(engine)
+        raise KeyboardInterrupt
+
+    engine = LocalEngine(folder / "home")
+    monkeypatch.setattr(engine, "_wait_until_ready", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        engine.start()
+    assert nodes_of(engine) == []
+
+
+def test_a_node_that_dies_is_reported_at_once_with_its_log(folder, monkeypatch):
+    monkeypatch.setattr(process, "JAVA_OPTIONS", ["-XX:+NoSuchOption"])
+    engine = LocalEngine(folder / "home")
+    with pytest.raises(LocalEngineError, match=r"stopped while starting.*engine\.log"):
+        engine.start()
+    assert "NoSuchOption" in engine.log.read_text()
+
+
+def test_stopping_what_never_ran_creates_nothing(tmp_path):
+    result = CliRunner().invoke(app, ["stop"], env={"INCIDEX_ENGINE_HOME": str(tmp_path / "home")})
+    assert (result.exit_code, result.stdout) == (0, "The local search engine was not running.\n")
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_folder_with_other_files_is_left_alone(folder):
+    (folder / "config").mkdir()
+    with pytest.raises(LocalEngineError, match="holds other files"):
+        LocalEngine(folder).start()
+    assert list(folder.iterdir()) == [folder / "config"]
+
+
+def test_a_cache_that_anyone_can_write_to_is_refused(folder, monkeypatch):
+    (folder / "cache").mkdir()
+    (folder / "cache").chmod(0o1777)
+    monkeypatch.setenv("INCIDEX_CACHE", str(folder / "cache"))
+    with pytest.raises(LocalEngineError, match=r"Anyone can write.*INCIDEX_CACHE"):
+        LocalEngine(folder / "home").start()
+
+
+@only_root
+def test_a_folder_that_another_user_planted_is_refused(folder):
+    os.chown(folder, 12345, 12345)
+    with pytest.raises(LocalEngineError, match="belongs to another user"):
+        LocalEngine(folder / "home").start()
+    os.chown(folder, 0, 0)
+    assert list(folder.iterdir()) == []
+
+
+@only_root
+def test_a_closed_parent_is_named_and_stays_closed(folder):
+    folder.chmod(0o700)
+    with pytest.raises(LocalEngineError, match=f"cannot enter {folder}"):
+        LocalEngine(folder / "home").start()
+    assert folder.stat().st_mode & 0o777 == 0o700
+
+
+def test_a_broken_download_is_never_taken_for_an_installation(folder, monkeypatch):
+    script = folder / "download.py"
+    monkeypatch.setattr(installation, "SCRIPT", script)
+    monkeypatch.setenv("INCIDEX_CACHE", str(folder / "cache"))
+    script.write_text("import sys; open(sys.argv[1] + '/half', 'w'); sys.exit('connection reset')")
+    with pytest.raises(LocalEngineError, match=r"(?s)connection reset.*run the command again"):
+        installation.install(print)
+
+    script.write_text("import sys; open(sys.argv[1] + '/whole', 'w')")
+    prefix = installation.install(print).prefix
+    assert [path.name for path in prefix.iterdir()] == ["whole"]
+    assert list(folder.rglob("half")) == []
+
+
+def test_a_plugin_with_another_checksum_is_not_unpacked(tmp_path):
+    archive = tmp_path / "plugin.zip"
+    with zipfile.ZipFile(archive, "w") as contents:
+        contents.writestr("plugin.jar", "code")
+    with pytest.raises(ValueError, match="checksum"):
+        download.unpack_plugin(download.PLUGINS[0], archive, tmp_path / "plugin")
+    assert not (tmp_path / "plugin").exists()
+
+    plugin = download.Plugin("plugin", "1", sha256(archive.read_bytes()).hexdigest())
+    download.unpack_plugin(plugin, archive, tmp_path / "plugin")
+    assert (tmp_path / "plugin" / "plugin.jar").read_text() == "code"
