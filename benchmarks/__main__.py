@@ -9,6 +9,7 @@ from benchmarks.harness import Bench
 # Modules of this package, each with a `run(bench)`.
 BENCHMARKS = [
     "speed",
+    "faults",
 ]
 
 parser = ArgumentParser(prog="python -m benchmarks", description="Runs Incidex beside its peers.")

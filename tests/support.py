@@ -6,7 +6,9 @@ import json
 import os
 import random
 import secrets
+import socket
 import sys
+import time
 from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout
 from datetime import date, timedelta
 from typing import NamedTuple
@@ -137,3 +139,17 @@ def some_reports(count, first=1, seed=0):
         day = date(2025, 1, 1) + timedelta(days=number // 3)
         rows.append({"id": str(number), "text": " ".join(words), "date": str(day), "category": category})
     return rows
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.1)
+    return value
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]

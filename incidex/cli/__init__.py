@@ -5,7 +5,7 @@ import sys
 import typer
 
 from analyzers.errors import IncidexError
-from incidex.cli import engine, index, maintenance, serve, status
+from incidex.cli import attach, engine, index, maintenance, serve, status
 from incidex.cli.output import warn
 
 app = typer.Typer(
@@ -17,6 +17,8 @@ app = typer.Typer(
 )
 app.command()(index.index)
 app.command()(status.status)
+app.command()(attach.attach)
+app.command()(attach.detach)
 app.command()(maintenance.forget)
 app.command()(maintenance.rollback)
 app.command()(maintenance.backup)

@@ -14,7 +14,9 @@ class EngineSettings(BaseModel):
     )
     index: str = Field(default="incidents", description="The alias that queries name.")
     shards: int = Field(default=1, ge=1, description="Primary shards of the next index that is built.")
-    timeout_seconds: float = Field(default=TIMEOUT_SECONDS, gt=0, description="How long the engine may take to answer.")
+    timeout_seconds: float = Field(
+        default=TIMEOUT_SECONDS, gt=0, description="How long the engine may take to answer."
+    )
 
     @field_validator("url")
     @classmethod
