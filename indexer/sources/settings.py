@@ -24,7 +24,13 @@ class Columns(BaseModel):
     )
     label_separator: str | None = Field(
         default=None,
-        description="What stands between several labels in one cell: by default | or ; and empty for none.",
+        description="What stands between several labels in one cell: by default | or ;, empty for none.",
+    )
+    decimal_separator: Literal[".", ","] | None = Field(
+        default=None, description="The decimal sign of number fields. By default it is recognised."
+    )
+    encoding: str | None = Field(
+        default=None, description="The encoding of a text file that is neither Unicode nor Windows-1252."
     )
     sheet: str | None = Field(
         default=None, description="The worksheet to read. By default it is the one that holds the reports."

@@ -1,9 +1,19 @@
 """A source's cells as text, before any column has a meaning."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import polars as pl
+
+from indexer.sources.errors import SourceError
+from indexer.sources.settings import name_key
+
+# Stands between the items of a list, which a cell of text cannot hold otherwise.
+ITEM_SEPARATOR = "\x1f"
+# The column with line numbers while a table is put together. No header keeps its leading space.
+LINE = " line"
+BATCH_ROWS = 20_000
 
 
 class Rejection(NamedTuple):
@@ -20,3 +30,43 @@ class Table:
     frame: pl.DataFrame
     lines: pl.Series
     rejected: list[Rejection] = field(default_factory=list)
+    # Whether the format itself says that 1.250 is not above a thousand.
+    decimal_point: bool = True
+
+    @classmethod
+    def of_batches(
+        cls, name: str, batches: Iterable[pl.DataFrame], rejected: list[Rejection], decimal_point: bool = True
+    ) -> "Table":
+        """Joins frames that each have a LINE column. Reading them may add to `rejected`."""
+        frame = pl.concat([pl.DataFrame(schema={LINE: pl.Int64}), *batches], how="diagonal")
+        return cls(name, frame.drop(LINE), frame[LINE], rejected, decimal_point)
+
+
+def find_column(source: str, header: Sequence[str], name: str) -> str:
+    """The header's spelling of a name, ignoring case and stray spaces."""
+    if name in header:
+        return name
+    for column in header:
+        if name_key(column) == name_key(name):
+            return column
+    # A long name may be a narrative, in a file that lacks a header.
+    shown = ", ".join(column for column in header if len(column) <= 60 and len(column.split()) <= 6)
+    raise SourceError(f"{source} has no column {name!r}. Name one of: {shown}.")
+
+
+def find_columns(source: str, header: Sequence[str], names: Sequence[str]) -> list[str]:
+    """The columns to read: those that are named, or else all."""
+    return list(dict.fromkeys(find_column(source, header, name) for name in names or header))
+
+
+def distinct_names(names: Iterable[str]) -> list[str]:
+    """Gives an empty name its position, and a repeated one a number."""
+    taken: dict[str, str] = {}
+    for position, name in enumerate(names, 1):
+        base = candidate = " ".join(name.split()) or f"column {position}"
+        count = 1
+        while name_key(candidate) in taken:
+            count += 1
+            candidate = f"{base} {count}"
+        taken[name_key(candidate)] = candidate
+    return list(taken.values())

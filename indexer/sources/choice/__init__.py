@@ -1,0 +1,1 @@
+"""Evidence of what a column holds, from its name and its cells."""

@@ -1,0 +1,57 @@
+"""Recognises cells that identify people, whatever their column is called."""
+
+import polars as pl
+
+_CONTACT = "|".join(
+    [
+        r"^[^@]{0,60}\S@\S+\.\w+\S?$",
+        r"^(?:\+|\(?0)[0-9() .-]{8,18}$|^\(?[0-9]{3}\)?[ .-]?[0-9]{3}[ .-][0-9]{4}$",
+        r"^[0-9]{3}-[0-9]{2}-[0-9]{4}$",
+        r"^[0-9]{4} ?[A-Z]{2}\b.{0,30}$|^[A-Z]{1,2}[0-9][0-9A-Z]? [0-9][A-Z]{2}$",
+        r"(?i:^.{0,30}(?:straat|laan|weg|plein|gracht|kade|singel|dijk) [0-9]+.{0,40}$)",
+        r"^[0-9]+\w? (?:\p{Lu}\S+ ){1,3}(?i:street|st|road|rd|avenue|ave|lane|drive|way)\b.{0,50}$",
+    ]
+)
+_WORD = r"\p{Lu}[\p{L}'’-]+"
+_PARTICLE = r"(?:(?:van|de|der|den|ten|ter|von|el|al|di|da|le) )"
+_NAME = "|".join(
+    [
+        rf"^(?i:mr|mrs|ms|miss|dr|dhr|mw|mevr|mevrouw|meneer|zr)\.? {_PARTICLE}*\p{{Lu}}.{{0,30}}$",
+        rf"^(?:\p{{Lu}}\. ?)+{_PARTICLE}*{_WORD}$|^{_WORD},? (?:\p{{Lu}}\. ?)+$",
+        rf"^(?:{_WORD} )?{_PARTICLE}+{_WORD}$",
+    ]
+)
+_CAPITALISED_WORDS = rf"^{_WORD},?(?: {_WORD}){{1,2}}$"
+_COMMON_NAMES = """
+    ahmed ali anna anne anouk bram charles chris daan daniel david elizabeth emily emma eva fatima femke hans
+    henk james jan jane jennifer jeroen jessica johan john joseph julia karen kees kim laura linda lisa lotte
+    maria marieke mary michael mohamed mohammed noah olivia patricia paul peter piet pieter richard robert
+    sanne sara sarah sophie susan thomas tim tom willem william bakker bos davis dekker garcia hendriks jansen
+    janssen johnson jones khan kumar lee martin martinez meijer miller mulder nguyen patel peeters peters
+    rodriguez singh smit smith taylor visser vos vries wang williams wilson
+""".split()  # noqa: SIM905
+
+
+def identifies_people(distinct: pl.Series) -> bool:
+    """Whether many of the values are names, addresses, phone numbers or citizen numbers."""
+    short = distinct.str.len_chars() <= 40
+    words = distinct.str.head(40).str.to_lowercase().str.extract_all(r"\p{L}+")
+    named = words.list.eval(pl.element().is_in(_COMMON_NAMES)).list.any() & short & (words.list.len() <= 4)
+    personal = named | distinct.str.contains(_NAME) | distinct.str.contains(_CONTACT)
+    return 4 * personal.sum() >= max(len(distinct), 1) or _citizen_numbers(distinct)
+
+
+def may_be_names(distinct: pl.Series, narrative_words: set[str]) -> bool:
+    """Pairs of capitalised words that the narratives never use as ordinary words."""
+    pairs = distinct.filter(distinct.str.contains(_CAPITALISED_WORDS))
+    strange = sum(narrative_words.isdisjoint(pair.lower().replace(",", "").split()) for pair in pairs)
+    return 2 * strange > len(distinct)
+
+
+def _citizen_numbers(distinct: pl.Series) -> bool:
+    """Dutch citizen service numbers all pass a check that one in eleven other numbers does."""
+    if len(distinct) < 3 or not distinct.str.contains(r"^[0-9]{9}$").all():
+        return False
+    weights = (9, 8, 7, 6, 5, 4, 3, 2, -1)
+    sums = (sum(w * int(digit) for w, digit in zip(weights, n, strict=True)) for n in distinct.head(20))
+    return all(total % 11 == 0 for total in sums)

@@ -1,0 +1,129 @@
+"""Reads a table or a query through SQLAlchemy, without ever writing."""
+
+import re
+import sqlite3
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sql
+from sqlalchemy.exc import ArgumentError, DBAPIError, NoSuchModuleError, SQLAlchemyError
+
+from indexer.sources.errors import SourceError
+from indexer.sources.records import table_of_numbered_records
+from indexer.sources.settings import Columns
+from indexer.sources.table import BATCH_ROWS, Table, distinct_names, find_columns
+
+_CONNECT_SECONDS = 15
+_READ_ONLY = {
+    "postgresql": "SET TRANSACTION READ ONLY",
+    "mysql": "START TRANSACTION READ ONLY",
+    "mariadb": "START TRANSACTION READ ONLY",
+    "oracle": "SET TRANSACTION READ ONLY",
+}
+_PACKAGES = {"psycopg": "'incidex[postgresql]'", "psycopg2": "psycopg2-binary", "MySQLdb": "mysqlclient"}
+# Other messages of a database may quote a row.
+_HARMLESS = re.compile(
+    r"(?:no such (?:table|column|function): [\w.]+|(?:relation|column) [\w.\"]+ does not exist"
+    r"|permission denied for \w+ \w+|syntax error|database is locked|file is not a database"
+    r"|password authentication failed|database \"\w+\" does not exist|Connection refused|timeout expired)"
+)
+
+
+def read_database(url: str, table: str | None, query: str | None, columns: Columns | None) -> Table:
+    """Only the named columns leave the database. Rows are numbered in the order they arrive."""
+    if bool(table) == bool(query):
+        raise SourceError("A database source needs either a table or a query. Set one of them.")
+    address = _address(url)
+    place = address.database or address.host or "the database"
+    name = f"table {table}" if table else "the query"
+    engine = _engine(address)
+    fix = "Check that it is running, and the address, user and password."
+    try:
+        # Leaving the connection rolls back whatever was done on it.
+        with engine.connect() as connection:
+            fix = f"Check {name} in a SQL client, as the same user."
+            if statement := _READ_ONLY.get(engine.dialect.name):
+                connection.exec_driver_sql(statement)
+            source = _table(connection, table) if table else _subquery(query or "")
+            return _read(connection, name, source, columns.names() if columns else [])
+    except (SQLAlchemyError, ValueError) as error:
+        raise SourceError(f"Reading {name} from {place} failed ({_cause(error)}). {fix}") from None
+    finally:
+        engine.dispose()
+
+
+def _address(url: str) -> sql.URL:
+    try:
+        address = sql.make_url(url)
+    except (ArgumentError, ValueError):
+        address = None
+    # An unescaped @ in a password would make the rest of it part of the host, and so of messages.
+    if address is None or (address.password and "@" in f"{address.host}{address.database}"):
+        raise SourceError(
+            "The database URL is not valid. Write it as postgresql://user:password@host/database "
+            "or sqlite:///path, with an @ in the password as %40."
+        )
+    if address.drivername in ("postgres", "postgresql"):
+        return address.set(drivername="postgresql+psycopg")
+    return address
+
+
+def _engine(address: sql.URL) -> sql.Engine:
+    options: dict[str, Any] = {}
+    if address.get_backend_name() == "sqlite":
+        path = Path(address.database or "").resolve()
+        if not path.is_file():
+            raise SourceError(f"There is no SQLite database at {path}. Check the path in the URL.")
+        options["creator"] = lambda: sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)
+    elif "psycopg" in address.drivername and "connect_timeout" not in address.query:
+        options["connect_args"] = {"connect_timeout": _CONNECT_SECONDS}
+    try:
+        return sql.create_engine(address, poolclass=sql.NullPool, hide_parameters=True, **options)
+    except NoSuchModuleError:
+        raise SourceError(
+            f"{address.drivername!r} is no known kind of database. "
+            "Correct the URL, or install its SQLAlchemy dialect beside Incidex."
+        ) from None
+    except ImportError as error:
+        module = error.name or address.get_driver_name()
+        package = _PACKAGES.get(module, module)
+        raise SourceError(
+            f"The driver for {address.get_backend_name()} is missing. "
+            f"Install it in Incidex's environment with: pip install {package}"
+        ) from None
+
+
+def _table(connection: sql.Connection, name: str) -> sql.FromClause:
+    schema, _, table = name.rpartition(".")
+    inspector = sql.inspect(connection)
+    known = inspector.get_table_names(schema or None) + inspector.get_view_names(schema or None)
+    if table not in known:
+        table = next((other for other in known if other.casefold() == table.casefold()), table)
+    if not inspector.has_table(table, schema or None):
+        raise SourceError(f"The database has no table {name!r}. Name one of: {', '.join(known[:50])}.")
+    return sql.table(table, schema=schema or None)
+
+
+def _subquery(query: str) -> sql.FromClause:
+    # A colon would start a parameter, and a closing comment would swallow the bracket around the query.
+    text = query.strip().rstrip(";").replace(":", r"\:") + "\n"
+    return sql.text(text).columns().subquery("reports")
+
+
+def _read(connection: sql.Connection, name: str, source: sql.FromClause, wanted: list[str]) -> Table:
+    everything: sql.Select[Any] = sql.select(sql.literal_column("*")).select_from(source)
+    header = list(connection.execute(everything.where(sql.false())).keys())
+    chosen = find_columns(name, header, wanted)
+    statement = everything.with_only_columns(*(sql.column(name, sql.types.NullType) for name in chosen))
+    rows = connection.execute(statement, execution_options={"yield_per": BATCH_ROWS})
+    names = distinct_names(chosen)
+    records = (dict(zip(names, row, strict=True)) for row in rows)
+    return table_of_numbered_records(name, enumerate(records, 1), [], [])
+
+
+def _cause(error: Exception) -> str:
+    cause = error.orig if isinstance(error, DBAPIError) else error
+    state = getattr(cause, "sqlstate", None) or ""
+    # Class 22 is about a value, which the message then quotes.
+    known = None if state.startswith("22") else _HARMLESS.search(str(cause))
+    return known[0] if known else type(cause).__name__

@@ -1,0 +1,86 @@
+"""What sheets and delimited files have in common: rows below the header that are no reports."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+import polars as pl
+
+from indexer.sources.errors import SourceError
+from indexer.sources.formats.header import Header, shape
+from indexer.sources.limits import MAX_COLUMNS, too_wide
+from indexer.sources.table import LINE, find_columns
+from indexer.sources.values.cells import PADDING
+
+_TOTAL = (
+    r"(?i)^(?:(?:grand |sub-?|eind)?tota(?:l|ls|al|len)|sum|som|count|aantal|average|gemiddelde?)"
+    r"(?: (?:of |aantal )?(?:reports|incidents|records|rows|meldingen|rijen))?[\s:\d.,()]*$"
+)
+_FOOTER = re.compile(
+    r"```|\(?\d+ (?:rows?|records?|rijen|meldingen)(?: \w+)?[.)]?|(?:page|pagina) \d+(?:(?: of | van |/)\d+)?"
+    r"|(?:generated|exported|printed|gegenereerd|geëxporteerd|afgedrukt)"
+    r":?(?: on| at| op)? \d+[-/.]\d+[-/.].{0,40}",
+    re.IGNORECASE,
+)
+_FOOTER_ROWS = 20
+
+
+def positions(width: int) -> list[str]:
+    """The names of a batch's columns until the header's are put on them."""
+    return [str(position) for position in range(width)]
+
+
+def is_total(cell: str) -> bool:
+    return bool(re.match(_TOTAL, cell))
+
+
+def report_rows(
+    source: str, header: Header, batches: Iterable[pl.DataFrame], wanted: Sequence[str]
+) -> Iterator[pl.DataFrame]:
+    """The wanted columns, without blank rows, repeated headers, totals and footers."""
+    if len(header.names) > MAX_COLUMNS:
+        raise SourceError(too_wide(source))
+    cells = positions(len(header.names))
+    kept = {cells[header.names.index(name)]: name for name in find_columns(source, header.names, wanted)}
+    last = pl.DataFrame(schema={LINE: pl.Int64} | dict.fromkeys(cells, pl.String))
+    for batch in batches:
+        rows = pl.concat([last, _without_filler(batch.select(LINE, *cells), header)])
+        done = max(rows.height - 2 * _FOOTER_ROWS, 0)
+        last = rows.slice(done)
+        yield rows.head(done).select(LINE, *kept).rename(kept)
+    yield _without_footer(last).select(LINE, *kept).rename(kept)
+
+
+def _filled(rows: pl.DataFrame) -> list[pl.Expr]:
+    return [pl.col(name).str.strip_chars(PADDING).replace("", None) for name in rows.columns[1:]]
+
+
+def _without_filler(rows: pl.DataFrame, header: Header) -> pl.DataFrame:
+    cells = _filled(rows)
+    # Nearly every row is cleared by its first cell, so that the others need no look.
+    first_name = header.cells[0] if header.cells else ""
+    doubtful = rows.filter(cells[0].is_null() | (cells[0] == first_name) | cells[0].str.contains(_TOTAL))
+    if doubtful.is_empty():
+        return rows
+    total_words = [cell.str.contains(_TOTAL) for cell in cells]
+    figures = [
+        (cell.str.contains(r"^[\d\W]*$") | cell.str.contains(_TOTAL)).fill_null(True) for cell in cells
+    ]
+    total = pl.coalesce(total_words) & pl.all_horizontal(figures) & (len(cells) > 1)
+    repeated = [cell.fill_null("") == name for cell, name in zip(cells, header.cells, strict=False)]
+    filler = total.fill_null(True) | pl.coalesce(cells).is_null() | pl.all_horizontal(repeated or [False])
+    return rows.filter(~pl.col(LINE).is_in(doubtful.filter(filler)[LINE].implode()))
+
+
+def _without_footer(rows: pl.DataFrame) -> pl.DataFrame:
+    """Drops closing lines that fill one cell, and are worded as a footer or stand under ids or dates."""
+    filled = [[(n, cell) for n, cell in enumerate(row) if cell] for row in rows.select(_filled(rows)).rows()]
+    full = [dict(row) for row in filled if len(row) > 1]
+    end = len(filled)
+    while end > max(len(filled) - _FOOTER_ROWS, 0) and len(filled[end - 1]) == 1:
+        position, cell = filled[end - 1][0]
+        above = [row[position] for row in full if position in row]
+        under_figures = 2 * sum(shape(other) == "figure" for other in above) > len(above)
+        if not (under_figures and shape(cell) != "figure") and not _FOOTER.fullmatch(cell):
+            break
+        end -= 1
+    return rows.head(end)

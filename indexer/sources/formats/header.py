@@ -1,0 +1,150 @@
+"""Finds the column names among the first rows of a sheet or a delimited file."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from indexer.sources.choice.names import is_familiar
+from indexer.sources.settings import name_key
+from indexer.sources.table import distinct_names
+
+HEAD_ROWS = 60
+
+Shape = Literal["empty", "figure", "word", "sentence"]
+
+_FIGURE = re.compile(r"\W{0,2}\d[\d\WTZ]*(?:[AP]M)?|\w{0,6}[-/]?\d{3}[-/\d]*|\d+\W[^\W\d]{3,9}\W\d+")
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+class Header(NamedTuple):
+    names: list[str]
+    # The row as it was written, which a file made of several exports repeats.
+    cells: list[str]
+    # How many of the rows are above the reports.
+    height: int
+
+
+def shape(cell: str) -> Shape:
+    """A figure is a number, date or code."""
+    if not cell:
+        return "empty"
+    if len(cell) <= 40 and _FIGURE.fullmatch(cell):
+        return "figure"
+    return "sentence" if cell.count(" ") >= 5 else "word"
+
+
+def usual_shapes(rows: Sequence[Row], width: int) -> list[Shape]:
+    """The most common shape of each column's filled cells."""
+    rows = [row for row in rows if len(row.cells) > 1]
+    shapes: list[Shape] = []
+    for position in range(width):
+        counts = Counter(shape(cell) for row in rows for cell in row.cells[position : position + 1] if cell)
+        shapes.append(max(counts, key=counts.__getitem__, default="empty"))
+    return shapes
+
+
+def name_score(cells: Sequence[str], wanted: Sequence[str]) -> tuple[int, int]:
+    """How many cells are names that were asked for, and how many read like names of report columns."""
+    short = {cell for cell in cells if 0 < len(cell) <= 300}
+    asked = {name_key(cell) for cell in short} & {name_key(name) for name in wanted}
+    return len(asked), sum(map(is_familiar, short))
+
+
+def find_header(rows: Sequence[Row], wanted: Sequence[str]) -> Header:
+    """`rows` are the first that are not blank, with their cells trimmed."""
+    width = max(len(row.cells) for row in rows)
+    position = _by_name(rows, wanted)
+    if position is None:
+        position = _by_layout(rows, width)
+    if position is None:
+        return Header(distinct_names([""] * width), [], _first_full(rows))
+    cells = rows[position].cells
+    above = rows[position - 1] if position else None
+    grouped = above and above.line == rows[position].line - 1 and len(above.cells) == len(cells)
+    groups = above.cells if above and grouped and sum(map(bool, above.cells)) > 1 else [""] * len(cells)
+    units = _is_units_row(rows[position + 1 :], width)
+    return Header(distinct_names(_qualified(cells, groups)), cells, position + 1 + units)
+
+
+def _by_name(rows: Sequence[Row], wanted: Sequence[str]) -> int | None:
+    """The row that has all the names that were asked for. One name alone may be in a title too."""
+    keys = {name_key(name) for name in wanted}
+    start = _first_full(rows) if len(keys) == 1 else 0
+    for position in range(start, len(rows) if keys else 0):
+        if keys <= {name_key(cell) for cell in rows[position].cells if len(cell) <= 300}:
+            return position
+    return None
+
+
+def _by_layout(rows: Sequence[Row], width: int) -> int | None:
+    """The first row that spans the table, unless a later one has the better claim."""
+    position = _first_full(rows)
+    if _holds_data(rows[position].cells):
+        later = range(position + 1, min(position + 10, len(rows)))
+        return next((n for n in later if _only_names(rows[n]) and name_score(rows[n].cells, [])[1] > 1), None)
+    for below in range(position + 1, min(position + 10, len(rows))):
+        if _only_names(rows[below]) and _outranks(rows, below, position, width):
+            position = below
+        elif _holds_data(rows[below].cells) and not rows[below].cells[0].endswith(":"):
+            break
+    return position
+
+
+def _first_full(rows: Sequence[Row]) -> int:
+    """Titles and export details fill only the first few columns."""
+    margin = min(next(n for n, cell in enumerate(row.cells) if cell) for row in rows)
+    reaches = [max(n for n, cell in enumerate(row.cells, 1) if cell) - margin for row in rows]
+    usual = sorted(reaches)[3 * len(reaches) // 4]
+    for position, reach in enumerate(reaches):
+        if reach >= 0.75 * usual or (reach > 1 and name_score(rows[position].cells, [])[1] > 1):
+            return position
+    return 0
+
+
+def _holds_data(cells: Sequence[str]) -> bool:
+    shapes = [shape(cell) for cell in cells if cell]
+    figures = shapes.count("figure")
+    return figures > 0 and (shapes[0] == "figure" or 3 * figures >= len(shapes) or "sentence" in shapes)
+
+
+def _only_names(row: Row) -> bool:
+    return sum(map(bool, row.cells)) > 1 and not any(shape(cell) == "figure" for cell in row.cells)
+
+
+def _outranks(rows: Sequence[Row], lower: int, upper: int, width: int) -> bool:
+    """Whether the upper row is a title or holds the names of groups of columns."""
+    low, up = rows[lower].cells, rows[upper].cells
+    more_names = len(set(filter(None, low))) - len(set(filter(None, up)))
+    more_familiar = name_score(low, [])[1] - name_score(up, [])[1]
+    usual = usual_shapes(rows[lower + 1 :], width)
+    over_figures = any(cell and kind == "figure" for cell, kind in zip(low, usual, strict=False))
+    if more_names > 0 and more_familiar >= 0 and over_figures:
+        return True
+    brief = not any(shape(cell) == "sentence" for cell in low)
+    return brief and more_names >= 0 and more_familiar > (0 if more_names else 1)
+
+
+def _is_units_row(rows: Sequence[Row], width: int) -> bool:
+    """Whether the first row only underlines the header, or has the likes of `kg` above columns of figures."""
+    if rows and all(re.fullmatch(r":?-{2,}:?|", cell) for cell in rows[0].cells):
+        return True
+    if len(rows) < 2:
+        return False
+    usual = usual_shapes(rows[1:], width)
+    filled = [(cell, kind) for cell, kind in zip(rows[0].cells, usual, strict=False) if cell]
+    return all(shape(cell) == "word" and (kind == "figure" or cell[0] in "([") for cell, kind in filled)
+
+
+def _qualified(cells: Sequence[str], groups: Sequence[str]) -> list[str]:
+    """A repeated name gets its group's name in front, and an empty one takes the name above it."""
+    names: list[str] = []
+    group = ""
+    for cell, above in zip(cells, groups, strict=True):
+        group = above or group
+        names.append(f"{group} {cell}" if cell and cell in names else cell or above)
+    return names

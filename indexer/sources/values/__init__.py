@@ -1,0 +1,1 @@
+"""What cells mean: dates, numbers, labels and ids."""

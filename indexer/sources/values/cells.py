@@ -1,0 +1,71 @@
+"""What every cell needs, whatever its column means."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import polars as pl
+
+from indexer.sources.errors import SourceError
+
+PADDING = " \t\r\n\0\x1a\xa0\u200b\u3000\ufeff"
+_NO_VALUE = (
+    r"(?i)^(?:[-–—?./ ]+|n/?a|n\.?v\.?t\.?|null|none|nan|nat|unk|unknown|onbekend|[-+]?inf(?:inity)?|\\N"
+    r"|#[A-Z/0]+[!?]?|0000-00-00.*)$"
+)
+
+
+class Problem(NamedTuple):
+    rows: pl.Series
+    reason: str
+
+
+@dataclass
+class Reading:
+    """A column's values, and the rows that cannot go in."""
+
+    values: pl.Series
+    problems: list[Problem] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Column:
+    """Trimmed cells, null where empty."""
+
+    source: str
+    name: str
+    cells: pl.Series
+    lines: pl.Series
+
+    def error(self, rows: pl.Series, fault: str, fix: str) -> SourceError:
+        line = self.lines.filter(rows)[0]
+        return SourceError(f"Column {self.name!r} of {self.source} {fault}, as on line {line}. {fix}")
+
+    def reading(self, values: pl.Series, kind: str, fix: str) -> Reading:
+        """Sets aside the rows whose cell gave no value, unless that is most of them."""
+        unread = values.is_null() & self.cells.is_not_null()
+        if unread.any():
+            unread &= without_placeholders(self.cells).is_not_null()
+        if unread.sum() > values.count():
+            raise self.error(unread, f"mostly holds something other than {kind}s", fix)
+        return Reading(values, [Problem(unread, f"column {self.name!r} holds no readable {kind}")])
+
+
+def tidy(cells: pl.Series) -> pl.Series:
+    """Trims cells, composes their accents, and makes the empty ones null."""
+    cells = cells.str.strip_chars(PADDING).replace("", None)
+    beyond_ascii = (cells.str.len_bytes() != cells.str.len_chars()).arg_true()
+    if len(beyond_ascii) and cells.gather(beyond_ascii).str.contains(r"[\p{M}\p{Hangul}]").any():
+        return cells.str.normalize("NFC")
+    return cells
+
+
+def without_placeholders(cells: pl.Series) -> pl.Series:
+    """Makes null what stands for a missing date or number, such as n/a or #DIV/0!."""
+    return cells.set(cells.str.contains(_NO_VALUE).fill_null(False), None)
+
+
+def each_distinct(cells: pl.Series, convert: Callable[[pl.Series], pl.Series]) -> pl.Series:
+    """Converts a value once, however often it is repeated."""
+    distinct = cells.drop_nulls().unique(maintain_order=True)
+    return convert(distinct).gather(cells.cast(pl.Enum(distinct)).to_physical())

@@ -1,0 +1,102 @@
+"""Reads a column of dates, all in one order of day and month."""
+
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+import polars as pl
+
+from indexer.sources.errors import SourceError
+from indexer.sources.values.cells import Column, Reading, each_distinct, without_placeholders
+from indexer.sources.values.days import FORMAT_FIX, Day, Order, format_of, parse_format, read_day
+from indexer.sources.values.times import spell_out_numbers, split_moments, to_iso
+
+# Above this share of the telling dates, those in the other order are no longer slips of the pen.
+_SLIPS = 0.1
+
+
+class Dates(NamedTuple):
+    reading: Reading
+    date_format: str | None
+
+
+def check_time_zone(name: str) -> None:
+    try:
+        ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise SourceError(f"{name!r} is no time zone. Use a name such as Europe/Amsterdam or UTC.") from None
+
+
+def date_share(cells: pl.Series, numbers: bool = False) -> float:
+    """The share of distinct cells that are dates. Bare numbers such as 201501 count only on request."""
+    cells = without_placeholders(cells.unique(maintain_order=True)).drop_nulls()
+    if not cells.str.contains(r"\d\d").any():
+        return 0.0
+    sample = cells.gather_every(len(cells) // 50 + 1)
+    days = split_moments(spell_out_numbers(sample) if numbers else sample)["day"].drop_nulls()
+    if not numbers:
+        days = days.filter(~days.str.contains(r"^[\d.,]{1,6}$|^\d+(?:[.,]\d+)?$|^\d{4}-\d{1,2}-?$"))
+    return sum(any(read_day(day)[:2]) for day in days) / len(sample)
+
+
+def read_dates(column: Column, date_format: str | None, time_zone: str) -> Dates:
+    """ISO dates, and the format to remember: the stated one, or the order that the column shows."""
+    stated = parse_format(date_format)
+    found: list[str] = []
+
+    def convert(cells: pl.Series) -> pl.Series:
+        moments = split_moments(spell_out_numbers(cells, keep_days=stated.pattern == "%y%m%d"))
+        spellings = moments["day"].drop_nulls().unique(maintain_order=True)
+        days = {spelling: read_day(spelling, stated.pattern) for spelling in spellings}
+        ordered = {spelling: day for spelling, day in days.items() if day.ordered}
+        order = _Evidence(column, ordered).order(stated.order)
+        if order and not stated.order:
+            found.append(format_of(next(iter(ordered)), order))
+        chosen = pl.Series([getattr(day, order or "day_first") for day in days.values()], dtype=pl.Date)
+        day = pl.col("day").replace_strict(spellings, chosen, default=None, return_dtype=pl.Date)
+        return to_iso(moments.with_columns(day.cast(pl.Date)), time_zone)
+
+    values = each_distinct(column.cells, convert)
+    reading = column.reading(values, "date", f"Name the column that holds the dates. {FORMAT_FIX}")
+    return Dates(reading, found[0] if found else date_format)
+
+
+class _Evidence:
+    """What spellings such as 3/4/2026 and 25/4/2026 tell of their column's order."""
+
+    def __init__(self, column: Column, days: dict[str, Day]) -> None:
+        self.column = column
+        self.telling: dict[Order, list[str]] = {
+            "day_first": [text for text, day in days.items() if day.day_first and not day.month_first],
+            "month_first": [text for text, day in days.items() if day.month_first and not day.day_first],
+        }
+        both = {text: day for text, day in days.items() if day.day_first and day.month_first}
+        self.doubtful = [text for text, day in both.items() if day.day_first != day.month_first]
+
+    def order(self, stated: Order | None) -> Order | None:
+        if stated and self.telling[stated]:
+            return stated
+        minority, majority = sorted(self.telling, key=lambda order: len(self.telling[order]))
+        for_it, against = self.telling[majority], self.telling[minority]
+        if not for_it:
+            if self.doubtful and not stated:
+                raise self._ask("has dates that fit both day first and month first", self.doubtful)
+            return stated
+        if stated and self.doubtful and len(for_it) == 1:
+            # Either this file has another order, or that one date is a slip.
+            raise self._ask("has a date that contradicts the date format", for_it)
+        if len(against) > _SLIPS * len(for_it):
+            raise self._ask("mixes dates with the day first and the month first", against)
+        if not stated and _may_start_with_year(for_it + self.doubtful):
+            raise self._ask("has dates that may start with the year (%y-%m-%d) or the day", for_it)
+        return majority
+
+    def _ask(self, fault: str, spellings: list[str]) -> SourceError:
+        rows = self.column.cells.str.normalize("NFKC").str.starts_with(spellings[0]).fill_null(False)
+        return self.column.error(rows if rows.any() else self.column.cells.is_not_null(), fault, FORMAT_FIX)
+
+
+def _may_start_with_year(spellings: list[str]) -> bool:
+    """In 26-03-04, 26-03-25 the last part changes more than a year would."""
+    if any(len(text) != 8 or text[-2:] > "31" or text[3:5] > "12" for text in spellings):
+        return False
+    return len({text[:2] for text in spellings}) < len({text[-2:] for text in spellings})

@@ -1,0 +1,120 @@
+"""The calendar days that one spelling, without its time, can stand for."""
+
+import re
+from datetime import date, datetime
+from typing import Literal, NamedTuple
+
+from indexer.sources.errors import SourceError
+
+Order = Literal["day_first", "month_first"]
+
+YEARS = range(1900, 2101)
+FORMAT_FIX = (
+    "Say how its dates are written with --date-format, or date_format in incidex.toml: "
+    "%d/%m/%Y for day first, %m/%d/%Y for month first."
+)
+
+_MONTH_NAMES = (
+    "january januari januar janvier",
+    "february februari februar février",
+    "march maart mrt märz mrz mars",
+    "april avril",
+    "may mei mai",
+    "june juni juin",
+    "july juli juillet",
+    "august augustus août",
+    "september septembre",
+    "october oktober octobre",
+    "november novembre",
+    "december dezember décembre",
+)
+_MONTHS = {
+    name[:length]: month
+    for month, names in enumerate(_MONTH_NAMES, 1)
+    for name in names.split()
+    for length in range(3, len(name) + 1)
+    if name[:length] != "jui"
+}
+_DECORATION = re.compile(
+    r"^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|[a-z]+dag|ma|di|wo|do|vr|za|zo)\b"
+    r"|(?<=\d)(?:st|nd|rd|th|ste|de|er|e)\b|\bof\b"
+)
+_LETTER_CODES = {"yyyy": "%Y", "jjjj": "%Y", "yy": "%y", "jj": "%y", "mmm": "%b", "mm": "%m", "dd": "%d"}
+
+
+class Day(NamedTuple):
+    """A spelling's day if days come first, and if months do. They differ only for the likes of 3/4/2026."""
+
+    day_first: date | None = None
+    month_first: date | None = None
+    # Whether it is one of the likes of 3/4/2026, and so tells of its column's order.
+    ordered: bool = False
+
+
+class DateFormat(NamedTuple):
+    """A stated format is either an order, which any separator may follow, or an exact pattern."""
+
+    order: Order | None = None
+    pattern: str | None = None
+
+
+def parse_format(stated: str | None) -> DateFormat:
+    if stated is None:
+        return DateFormat()
+    pattern = stated
+    if "%" not in pattern:
+        pattern = re.sub("|".join(_LETTER_CODES), lambda code: _LETTER_CODES[code[0]], pattern.lower())
+    pattern = re.split(r"[ T,]*(?:%[HIT]|hh)", pattern.replace("%-", "%").replace("%F", "%Y-%m-%d"))[0]
+    if found := re.fullmatch(r"(%d\W%m|%m\W%d)\W%[Yy]", pattern):
+        return DateFormat(order="day_first" if found[1].startswith("%d") else "month_first")
+    if "%y" not in pattern.lower() or _by_pattern(date(2026, 3, 4).strftime(pattern), pattern) is None:
+        raise SourceError(f"{stated!r} is no date format. {FORMAT_FIX}")
+    return DateFormat(pattern=pattern)
+
+
+def format_of(spelling: str, order: Order) -> str:
+    """The format of a spelling such as 25-04-2026."""
+    sign = next((char for char in spelling if char in "-/."), "/")
+    year = "%Y" if re.search(r"\d{4}", spelling) else "%y"
+    return sign.join(["%d", "%m", year] if order == "day_first" else ["%m", "%d", year])
+
+
+def read_day(spelling: str, pattern: str | None = None) -> Day:
+    if pattern and (day := _by_pattern(spelling, pattern)):
+        return Day(day, day)
+    parts = re.findall(r"[0-9]+|[^\W\d]+|[^-/.,' ]", _DECORATION.sub(" ", spelling.lower()))
+    shape = " ".join(str(len(part)) if part.isascii() and part.isdigit() else "w" for part in parts)
+    if re.fullmatch(r"[12] [12] [24]", shape):
+        first, second, year = parts
+        return Day(_day(year, second, first), _day(year, first, second), ordered=True)
+    day = _unordered_day(parts, shape)
+    return Day(day, day)
+
+
+def _unordered_day(parts: list[str], shape: str) -> date | None:
+    if re.fullmatch(r"4 [12w]( [12])?", shape):
+        return _day(*parts)
+    if re.fullmatch(r"[12] w [24]|[12w] 4", shape):
+        return _day(*reversed(parts))
+    if re.fullmatch(r"w [12] [24]", shape):
+        return _day(parts[2], parts[0], parts[1])
+    if shape in ("4", "6", "8"):
+        return _day(parts[0][:4], parts[0][4:6] or "1", parts[0][6:] or "1")
+    return None
+
+
+def _day(year: str, month: str = "1", day: str = "1") -> date | None:
+    # Two-digit years turn at 69, as in POSIX.
+    full_year = int(year) + (0 if len(year) == 4 else 1900 if int(year) >= 69 else 2000)
+    try:
+        return date(full_year, _MONTHS.get(month) or int(month), int(day)) if full_year in YEARS else None
+    except ValueError:
+        return None
+
+
+def _by_pattern(spelling: str, pattern: str) -> date | None:
+    try:
+        day = datetime.strptime(spelling, pattern).date()
+    except (ValueError, re.error):
+        return None
+    return day if day.year in YEARS else None

@@ -1,0 +1,47 @@
+"""Types a further column as keyword, number, date or text."""
+
+import polars as pl
+
+from indexer.sources.choice.names import is_code_name, is_date_name
+from indexer.sources.limits import MAX_KEYWORD_BYTES, MAX_TEXT_CHARACTERS
+from indexer.sources.settings import FieldKind
+from indexer.sources.table import ITEM_SEPARATOR
+from indexer.sources.values.cells import Column, Problem, Reading
+from indexer.sources.values.dates import date_share
+from indexer.sources.values.labels import keyword_too_long
+from indexer.sources.values.numbers import all_numbers
+
+
+def infer_kind(column: Column) -> FieldKind:
+    """A keyword keeps any value as it is, so that is the answer in doubt."""
+    cells = column.cells.drop_nulls()
+    if cells.is_empty():
+        return "keyword"
+    if date_share(cells, numbers=is_date_name(column.name)) >= 0.9:
+        return "date"
+    if not is_code_name(column.name) and all_numbers(cells):
+        return "number"
+    sample = cells.gather_every(len(cells) // 2000 + 1)
+    wordy = sample.str.count_matches(r"\S\s+").sum() >= 4 * len(sample)
+    lists = 4 * sample.str.contains(r"[|\x1f]").sum() > len(sample)
+    return "text" if wordy and not lists and 2 * sample.n_unique() > len(sample) else "keyword"
+
+
+def read_keywords(column: Column) -> Reading:
+    values = column.cells.str.replace_all(ITEM_SEPARATOR, "|", literal=True)
+    return Reading(
+        values, [Problem(values.str.len_bytes() > MAX_KEYWORD_BYTES, keyword_too_long(column.name))]
+    )
+
+
+def read_text(columns: list[Column]) -> Reading:
+    """The cells as written, joined by a blank line."""
+    text = columns[0].cells
+    if len(columns) > 1:
+        cells = [column.cells for column in columns]
+        text = pl.select(pl.concat_str(cells, separator="\n\n", ignore_nulls=True)).to_series()
+    if text.str.contains(ITEM_SEPARATOR, literal=True).any():
+        text = text.str.replace_all(ITEM_SEPARATOR, "\n", literal=True)
+    names = " and ".join(repr(column.name) for column in columns)
+    reason = f"the text in {names} is longer than {MAX_TEXT_CHARACTERS:,} characters"
+    return Reading(text, [Problem(text.str.len_chars() > MAX_TEXT_CHARACTERS, reason)])

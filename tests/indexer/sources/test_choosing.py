@@ -1,0 +1,127 @@
+from itertools import cycle, islice
+
+import pytest
+
+from indexer.sources.choosing import choose_columns
+from indexer.sources.errors import SourceError
+from indexer.sources.records import table_of_records
+
+ROWS = 40
+NARRATIVES = [f"The patient was found on the floor of room {n} at night" for n in range(ROWS)]
+NUMBERS = [str(4_000_000 + 37 * n) for n in range(ROWS)]
+DAYS = ["2026-03-04", "2026-03-25"]
+
+
+def choose(columns):
+    cells = [islice(cycle(values), ROWS) for values in columns.values()]
+    records = [dict(zip(columns, row, strict=True)) for row in zip(*cells, strict=True)]
+    return choose_columns(table_of_records("export", records)).model_dump(exclude_defaults=True)
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        "MRN|Incident No|Date of birth|Last modified|Incident date|Name|What happened?|Category|Ward name",
+        "Patiëntnummer|Meldingsnummer|Geboortedatum|Gewijzigd|Datum|Melder|Omschrijving|Soort|Afdeling",
+        "patientId|reportId|dob|updatedAt|createdAt|reportedBy|description|incidentType|location",
+    ],
+)
+def test_a_hospital_export(names):
+    names = names.split("|")
+    cells = [
+        NUMBERS,
+        NUMBERS,
+        DAYS,
+        DAYS,
+        DAYS,
+        ["Okafor", "Yilmaz"],
+        NARRATIVES,
+        ["Fall", "Other"],
+        ["A", "B"],
+    ]
+    assert choose(dict(zip(names, cells, strict=True))) == {
+        "id": names[1],
+        "date": names[4],
+        "text": [names[6]],
+        "labels": [names[7]],
+        "fields": [names[8]],
+    }
+
+
+def test_columns_are_told_by_content_in_another_language():
+    columns = {
+        "Vorgang": [f"V-{n}" for n in NUMBERS],
+        "Tag": DAYS,
+        "Hergang": NARRATIVES,
+        "Art": ["Sturz", "Brand"],
+    }
+    assert choose(columns) == {"id": "Vorgang", "date": "Tag", "text": ["Hergang"], "labels": ["Art"]}
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["J. Okafor", "A.B. Yilmaz"],
+        ["Chidi Okafor", "Emre Yilmaz"],
+        ["Okafor, Chidi", "Yilmaz, Emre"],
+        ["van der Plas", "de Wit"],
+        ["SMITH", "JANSEN"],
+        ["a@example.org", "b@example.org"],
+        ["06-12345678", "+31 20 123 4567"],
+        ["Kerkstraat 12, 1234 AB Ons Dorp", "12 High Street, Our Town"],
+        ["1941-03-25", "1958-11-02"],
+        NUMBERS,
+    ],
+    ids=lambda cells: cells[0],
+)
+def test_what_identifies_people_is_left_out_under_any_name(cells):
+    assert choose({"Info": cells, "text": NARRATIVES}) == {"text": ["text"]}
+
+
+@pytest.mark.parametrize(
+    "name", ["Name", "Nurse", "Client ID", "Employee #", "Home address", "Naam bewoner", "BSN"]
+)
+def test_a_personal_name_is_enough(name):
+    for cells in (["abc", "def"], NUMBERS):
+        assert choose({name: cells, "text": NARRATIVES}) == {"text": ["text"]}
+
+
+def test_a_wide_table_gives_a_few_labels_and_fields():
+    chosen = choose({"text": NARRATIVES} | {f"Cause {n}": [f"a{n}", f"b{n}"] for n in range(100)})
+    assert (len(chosen["labels"]), len(chosen["fields"])) == (3, 12)
+
+
+def test_a_table_without_text_asks_for_it():
+    with pytest.raises(SourceError, match="--text"):
+        choose({"id": NUMBERS, "date": DAYS})
+
+
+@pytest.mark.parametrize(
+    ("name", "count", "id_column", "date", "text", "label"),
+    [
+        ("exports/1990VAERSDATA.csv", 2106, "VAERS_ID", "RECVDATE", ["SYMPTOM_TEXT"], None),
+        (
+            "exports/asrs_incorrect_part.csv",
+            92,
+            "ACN",
+            "Date",
+            ["Narrative", "Callback", "Report 2 Narrative", "Synopsis"],
+            "Primary Problem",
+        ),
+        ("exports/neiss_fireworks.xlsx", 1532, None, "Treatment_Date", ["Narrative"], "Diagnosis"),
+        ("exports/osha_tagged1000.xlsx", 1000, "id", None, ["title", "Summary2"], "Tagged2"),
+        ("exports/voorbeeld_meldingen.csv", 97, None, None, ["Tekst"], "Label"),
+        ("asrs.csv.gz", 4806, "id", "date", ["text", "synopsis"], "primary_problem"),
+        ("msha.csv.gz", 41034, "id", "date", ["text"], "body_part"),
+        ("neiss.csv.gz", 10000, "id", "date", ["text"], "diagnosis"),
+        ("nl_dekamer.csv.gz", 3811, "id", "date", ["text", "answer"], "theme_main"),
+        ("nl_dekamer_2020.csv.gz", 6059, "id", None, ["text"], None),
+        ("osha_severe.csv.gz", 21578, "id", "date", ["text"], "event"),
+        ("vaers_1990s.csv.gz", 96984, "id", "date", ["text"], "symptoms"),
+    ],
+)
+def test_real_exports_read_with_no_flags(read, shared_data, name, count, id_column, date, text, label):
+    reports = read(shared_data / name)
+    assert (reports.frame.height, reports.rejected) == (count, [])
+    assert (reports.columns.id, reports.columns.date, reports.columns.text) == (id_column, date, text)
+    assert label in reports.columns.labels if label else reports.columns.labels == []
