@@ -1,0 +1,10 @@
+cluster.name: incidex
+discovery.type: single-node
+http.host: 0.0.0.0
+transport.host: 127.0.0.1
+plugins.security.allow_default_init_securityindex: true
+plugins.security.restapi.roles_enabled: [all_access]
+plugins.security.ssl.transport.keystore_filepath: node.p12
+plugins.security.ssl.transport.keystore_password: ${ADMIN_PASSWORD}
+plugins.security.ssl.transport.truststore_filepath: trusted.p12
+plugins.security.ssl.transport.truststore_password: ${ADMIN_PASSWORD}
