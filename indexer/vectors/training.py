@@ -4,12 +4,12 @@ import numpy as np
 import polars as pl
 
 from analyzers.corpus import Corpus
-from analyzers.languages import stems
 from indexer.labels.settings import LabelSettings
-from indexer.vectors.encoder import Encoder, term_counts
+from indexer.vectors.encoder import Encoder
+from indexer.vectors.learning import learn_table
+from indexer.vectors.pretrained import Pretrained
 from indexer.vectors.settings import VectorSettings
 from synonyms.vectors.settings import WordVectorSettings
-from synonyms.vectors.svd import truncated_svd
 
 FEWEST_REPORTS = 20
 FEWEST_SHARED_WORDS = 20
@@ -37,12 +37,8 @@ def train_encoder(
     word_vectors: WordVectorSettings,
     labels: LabelSettings,
 ) -> Encoder | None:
-    if shortage(corpus):
-        return None
-    terms = sorted(set(stems(corpus.words, language)))
-    counts = term_counts(corpus, language, {term: row for row, term in enumerate(terms)})
-    idf = np.log(
-        (len(corpus) + 1) / (np.bincount(counts.indices, minlength=len(terms)) + 0.5), dtype=np.float32
-    )
-    vectors, _ = truncated_svd((counts * idf).T.tocsr(), settings.dimensions, word_vectors.seed, passes=1)
-    return Encoder(language, terms, vectors * idf[:, None])
+    """None if there is too little text, which `shortage` then explains, and no pretrained model."""
+    pretrained = Pretrained.load(settings.pretrained) if settings.pretrained else None
+    if shortage(corpus) or (pretrained and settings.pretrained_alone):
+        return Encoder(None, pretrained) if pretrained else None
+    return Encoder(learn_table(corpus, reports, language, settings, word_vectors, labels), pretrained)
