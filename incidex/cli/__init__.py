@@ -5,7 +5,7 @@ import sys
 import typer
 
 from analyzers.errors import IncidexError
-from incidex.cli import attach, engine, index, maintenance, serve, status
+from incidex.cli import attach, demo, engine, index, maintenance, search, serve, status
 from incidex.cli.output import warn
 
 app = typer.Typer(
@@ -15,7 +15,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.command()(demo.demo)
 app.command()(index.index)
+app.command()(search.search)
+app.command()(search.similar)
 app.command()(status.status)
 app.command()(attach.attach)
 app.command()(attach.detach)

@@ -1,0 +1,136 @@
+"""`incidex search` and `incidex similar`."""
+
+import sys
+from datetime import datetime
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from incidex.cli.output import JsonOption, open_site, print_json, printable, say, warn
+
+if TYPE_CHECKING:
+    from queries.expansion import ExpandedTerm
+    from queries.filters import Filters
+    from queries.reports import Report
+    from queries.search import SearchResults
+    from queries.similar import SimilarResults
+
+EXCERPT_LENGTH = 300
+_LEAD_IN = 80
+
+Since = Annotated[datetime | None, typer.Option("--from", formats=["%Y-%m-%d"], help="The first day.")]
+Until = Annotated[datetime | None, typer.Option("--to", formats=["%Y-%m-%d"], help="The last day.")]
+Where = Annotated[
+    list[str] | None,
+    typer.Option(metavar="COLUMN=VALUE", help="Only reports with this label or field value. Repeatable."),
+]
+
+
+def search(
+    query: Annotated[str, typer.Argument(help='Words, "a phrase", wild*, AND, OR, NOT and brackets.')],
+    limit: Annotated[int, typer.Option("--limit", "-k", help="How many reports to show.")] = 10,
+    offset: Annotated[int, typer.Option(help="How many reports to skip.")] = 0,
+    related: Annotated[bool, typer.Option("--related", help="Also search for related words.")] = False,
+    since: Since = None,
+    until: Until = None,
+    where: Where = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Find reports by their words and meaning, and show which words were added."""
+    from queries import search as searching
+
+    filters = _filters(since, until, where)
+    results = searching.search(
+        open_site().live(), query, filters, limit=limit, offset=offset, related=related
+    )
+    (print_json if as_json else show_search)(results)
+
+
+def similar(
+    report_id: Annotated[
+        str | None, typer.Argument(metavar="[ID]", help="The report to compare with.")
+    ] = None,
+    text: Annotated[str | None, typer.Option(help="A text to compare with instead.")] = None,
+    limit: Annotated[int, typer.Option("--limit", "-k", help="How many reports to show.")] = 10,
+    since: Since = None,
+    until: Until = None,
+    where: Where = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Find the reports that are most like a report or a text."""
+    from queries.similar import similar_to_report, similar_to_text
+
+    filters = _filters(since, until, where)
+    if report_id is not None and text is None:
+        results = similar_to_report(open_site().live(), report_id, filters, k=limit)
+    elif text is not None and report_id is None:
+        results = similar_to_text(open_site().live(), text, filters, k=limit)
+    else:
+        raise typer.BadParameter("Give either a report's id or --text.")
+    if not results.used_vector:
+        warn("There is no vector for this text, so the reports were compared by their keywords.")
+    (print_json if as_json else show_similar)(results)
+
+
+def show_search(results: "SearchResults") -> None:
+    say(f"{results.matches:,} {'report matches' if results.matches == 1 else 'reports match'}.")
+    for term in results.expansions:
+        _show_expansion(term)
+    notes = {"words": "", "expansion": "found by an added word", "meaning": "no match, but close in meaning"}
+    for hit in results.hits:
+        _show_report(hit, [notes[hit.found_by]], hit.highlights)
+
+
+def show_similar(results: "SimilarResults") -> None:
+    if results.report:
+        _show_report(results.report, [], [])
+        say()
+    say("Most similar:" if results.hits else "No similar reports.")
+    for hit in results.hits:
+        notes = [
+            "" if hit.similarity is None else f"similarity {hit.similarity:.2f}",
+            "near-duplicate" if hit.near_duplicate else "",
+            f"shares {', '.join(hit.shared_words)}" if hit.shared_words else "",
+        ]
+        _show_report(hit, notes, [])
+
+
+def _filters(since: datetime | None, until: datetime | None, where: list[str] | None) -> "Filters":
+    from queries.filters import Filters
+
+    values: dict[str, list[str]] = {}
+    for condition in where or []:
+        column, _, value = condition.partition("=")
+        if not value.strip():
+            raise typer.BadParameter("Write it as COLUMN=VALUE.", param_hint="--where")
+        values.setdefault(column.strip(), []).append(value.strip())
+    return Filters(since.date() if since else None, until.date() if until else None, values)
+
+
+def _show_expansion(term: "ExpandedTerm") -> None:
+    if term.added:
+        say(f"  {'NOT ' if term.excluded else ''}{term.typed}: {term.reports:,} as typed")
+    for added in term.added:
+        if added.used:
+            say(f"    + {added.term}: {added.reports:,} more ({added.reason})")
+    if offered := [f"{added.term} ({added.reports:,})" for added in term.added if not added.used]:
+        say(f"    --related would add: {', '.join(offered)}")
+
+
+def _show_report(report: "Report", notes: list[str], highlights: list[tuple[int, int]]) -> None:
+    heading = "  ".join(filter(None, [report.key, (report.date or "")[:10], *notes]))
+    say("\n" + " ".join(heading.split("\n")))
+    # Not through `say`, which would remove our own bold along with the report's control characters.
+    print(f"  {_excerpt(report.text, highlights)}")
+
+
+def _excerpt(text: str, highlights: list[tuple[int, int]]) -> str:
+    """One line, which starts shortly before the first highlight if that would be out of sight."""
+    is_late = highlights and highlights[0][1] > EXCERPT_LENGTH
+    start = max(highlights[0][0] - _LEAD_IN, 0) if is_late else 0
+    end = start + EXCERPT_LENGTH
+    plain = printable(text[:end]).replace("\n", " ")
+    for first, last in reversed(highlights) if sys.stdout.isatty() else ():
+        if last <= end:
+            plain = plain[:first] + typer.style(plain[first:last], bold=True) + plain[last:]
+    return ("…" if start else "") + plain[start:] + ("…" if len(text) > end else "")
