@@ -14,6 +14,7 @@ from indexer.saved import written_aside
 
 if TYPE_CHECKING:
     from indexer.labels.labeller import Labeller
+    from indexer.topics.model import Topics
     from indexer.vectors.encoder import Encoder
     from synonyms.thesaurus import Thesaurus
 
@@ -53,6 +54,12 @@ class Model:
         from indexer.labels.labeller import Labeller
 
         return self._load(lambda: Labeller.load(self.folder / "labels"))
+
+    @cached_property
+    def topics(self) -> "Topics":
+        from indexer.topics.model import Topics
+
+        return self._load(lambda: Topics.load(self.folder / "topics"))
 
     @property
     def thesaurus_revision(self) -> int:

@@ -8,9 +8,10 @@ import polars as pl
 
 from analyzers.corpus import Corpus
 from indexer.engine import bulk
-from indexer.engine.engine import Engine, Json
+from indexer.engine.engine import Json
 from indexer.model import Model
 from indexer.site import Site
+from indexer.topics.words import local_days
 
 REPORTS_AT_ONCE = 5_000
 
@@ -27,7 +28,7 @@ def push(site: Site, index: str, model: Model, reports: pl.DataFrame) -> Pushed:
     def actions() -> Iterator[bulk.Action]:
         nonlocal without_vector
         for part in reports.iter_slices(REPORTS_AT_ONCE):
-            for key, document in zip(part["key"], documents(site.engine, model, part), strict=True):
+            for key, document in zip(part["key"], documents(site, model, part), strict=True):
                 without_vector += "vector" not in document
                 yield bulk.put(key, document)
 
@@ -36,7 +37,7 @@ def push(site: Site, index: str, model: Model, reports: pl.DataFrame) -> Pushed:
     return Pushed(result, without_vector)
 
 
-def documents(engine: Engine, model: Model, reports: pl.DataFrame) -> list[Json]:
+def documents(site: Site, model: Model, reports: pl.DataFrame) -> list[Json]:
     corpus = Corpus.of(reports["text"])
     made = reports.select("id", "source", "date", "text", "content_hash").to_dicts()
     for column in reports.select(pl.selectors.starts_with("labels.", "fields.")):
@@ -49,8 +50,11 @@ def documents(engine: Engine, model: Model, reports: pl.DataFrame) -> list[Json]
     if predictions.width:
         for document, predicted in zip(made, predictions.to_dicts(), strict=True):
             document["predicted"] = predicted
+    days = local_days(reports["date"], site.settings.time_zone)
+    for document, subjects in zip(made, model.topics.fields(corpus, days, model.thesaurus), strict=True):
+        document |= subjects
     if model.encoder:
         vectors = model.encoder.encode(corpus)
         for row in np.flatnonzero(vectors.any(axis=1)):
-            made[row]["vector"] = engine.vector_value(vectors[row])
+            made[row]["vector"] = site.engine.vector_value(vectors[row])
     return made

@@ -9,9 +9,11 @@ from zoneinfo import available_timezones
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from analyzers.languages import language_code
+from indexer.alerts.settings import AlertSettings
 from indexer.engine.settings import EngineSettings, checked_url
 from indexer.labels.settings import LabelSettings
 from indexer.sources.settings import Columns
+from indexer.topics.settings import TopicSettings
 from indexer.vectors.settings import VectorSettings
 from synonyms.settings import SynonymSettings
 from synonyms.vectors.settings import WordVectorSettings
@@ -67,6 +69,8 @@ class SiteSettings(BaseModel):
     vectors: VectorSettings = Field(default_factory=VectorSettings)
     synonyms: SynonymSettings = Field(default_factory=SynonymSettings)
     labels: LabelSettings = Field(default_factory=LabelSettings)
+    topics: TopicSettings = Field(default_factory=TopicSettings)
+    alerts: AlertSettings = Field(default_factory=AlertSettings)
 
     @field_validator("language")
     @classmethod

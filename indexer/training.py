@@ -8,10 +8,14 @@ import polars as pl
 
 from analyzers.corpus import Corpus
 from indexer.catalog import new_stamp
+from indexer.errors import ModelError
 from indexer.labels.training import train_labels
 from indexer.model import MANIFEST, Manifest, Model
 from indexer.saved import written_aside
 from indexer.site import Site
+from indexer.topics.model import Topics
+from indexer.topics.training import train_topics
+from indexer.topics.words import local_days
 from indexer.vectors.training import shortage, train_encoder
 from synonyms.mining.mine import mine_thesaurus
 
@@ -34,7 +38,9 @@ def train(site: Site, reports: pl.DataFrame) -> Model:
         encoder = train_encoder(
             corpus, sample, language, settings.vectors, settings.word_vectors, settings.labels
         )
-        thesaurus, labeller = mining.result(), labelling.result()
+        thesaurus, days = mining.result(), local_days(sample["date"], settings.time_zone)
+        topics = train_topics(corpus, days, thesaurus, settings.topics, _live_topics(site))
+        labeller = labelling.result()
     too_little = None if encoder else shortage(corpus)
     manifest = Manifest(
         trained_at=datetime.now(UTC),
@@ -46,12 +52,21 @@ def train(site: Site, reports: pl.DataFrame) -> Model:
     )
     model_id = new_stamp()
     with written_aside(site.models_folder / model_id) as draft:
-        for name, part in {"vectors": encoder, "labels": labeller, "thesaurus/0": thesaurus}.items():
+        parts = {"vectors": encoder, "labels": labeller, "topics": topics, "thesaurus/0": thesaurus}
+        for name, part in parts.items():
             if part is not None:
                 (draft / name).mkdir(parents=True)
                 part.save(draft / name)
         (draft / MANIFEST).write_text(manifest.model_dump_json(indent=2), encoding="utf-8")
     return site.model(model_id)
+
+
+def _live_topics(site: Site) -> Topics | None:
+    live = site.find_live()
+    try:
+        return live.model.topics if live else None
+    except ModelError:  # Retraining is how a lost model is mended.
+        return None
 
 
 def training_sample(reports: pl.DataFrame, most: int) -> pl.DataFrame:

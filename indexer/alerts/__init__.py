@@ -1,0 +1,1 @@
+"""Early warnings: finding what is new or rising, and keeping the alerts."""

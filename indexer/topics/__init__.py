@@ -1,0 +1,1 @@
+"""Topics: how they are learned, named, kept over retraining and given to reports."""

@@ -1,0 +1,90 @@
+"""The learned topics: their words in each period, and their share in any text."""
+
+import json
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from analyzers.corpus import Corpus
+from indexer.topics.drift import period_of
+from indexer.topics.factors import Matrix, loadings
+from indexer.topics.identity import NAME_WORDS
+from indexer.topics.novelty import new_words
+from indexer.topics.terms import Terms, word_table
+from synonyms.tables import Kind
+from synonyms.thesaurus import Thesaurus
+
+
+def ranked_words(weights: Matrix, terms: Terms, count: int) -> list[list[str]]:
+    words = terms.table["word"].to_list()
+    best = np.argsort(-weights, axis=1, kind="stable")[:, :count]
+    return [[words[term] for term in row if weights[topic, term] > 0] for topic, row in enumerate(best)]
+
+
+@dataclass(frozen=True, eq=False)
+class Topics:
+    """With too little text there are no ids, and reports get no topic."""
+
+    language: str
+    method: str
+    ids: list[str]
+    reports_at_start: int  # when the topics were last learned from nothing
+    terms: Terms
+    weights: Matrix  # a table of topics by terms for each period, and last the one for all time
+    starts: pl.Series
+    first_uses: pl.DataFrame
+
+    def words(self, count: int, period: int = -1) -> list[list[str]]:
+        return ranked_words(self.weights[period], self.terms, count)
+
+    def names(self) -> list[str]:
+        return [", ".join(words) for words in self.words(NAME_WORDS)]
+
+    def mixtures(self, corpus: Corpus, days: pl.Series) -> Matrix:
+        """Each text's shares of the topics, read with its own period's words. Zeros if no term is known."""
+        return self._mixtures(corpus, word_table(corpus, self.language), days)
+
+    def fields(self, corpus: Corpus, days: pl.Series, thesaurus: Thesaurus) -> list[dict[str, object]]:
+        """Each report's `topic` and `new_words`, where it has them."""
+        words = word_table(corpus, self.language)
+        fields: list[dict[str, object]] = [{} for _ in range(len(corpus))]
+        mixtures = self._mixtures(corpus, words, days)
+        if self.ids:
+            strongest = mixtures.argmax(axis=1).tolist()
+            for row in np.flatnonzero(mixtures.any(axis=1)).tolist():
+                fields[row]["topic"] = self.ids[strongest[row]]
+        unworthy = thesaurus.words.filter(pl.col("private") | (pl.col("kind") == Kind.MISSPELLING))
+        worthy = words.join(unworthy, "word", "anti")
+        for row, found in new_words(corpus, worthy, days, self.first_uses).items():
+            fields[row]["new_words"] = found
+        return fields
+
+    def _mixtures(self, corpus: Corpus, words: pl.DataFrame, days: pl.Series) -> Matrix:
+        texts = self.terms.weighted(self.terms.counts(corpus.counts, words))
+        period = period_of(days, self.starts)
+        amounts = np.zeros((len(corpus), len(self.ids)), np.float32)
+        for place in np.unique(period):
+            amounts[period == place] = loadings(texts[period == place], self.weights[place]).T
+        return np.asarray(amounts / np.maximum(amounts.sum(axis=1, keepdims=True), 1e-12))
+
+    def save(self, folder: Path) -> None:
+        np.save(folder / "weights.npy", self.weights, allow_pickle=False)
+        self.terms.table.write_parquet(folder / "terms.parquet")
+        self.first_uses.write_parquet(folder / "first_uses.parquet")
+        facts = {name: getattr(self, name) for name in ("language", "method", "ids", "reports_at_start")}
+        (folder / "topics.json").write_text(json.dumps({**facts, "starts": list(map(str, self.starts))}))
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        facts = json.loads((folder / "topics.json").read_text())
+        return cls(
+            starts=pl.Series(map(date.fromisoformat, facts.pop("starts")), dtype=pl.Date),
+            terms=Terms(pl.read_parquet(folder / "terms.parquet", glob=False)),
+            weights=np.load(folder / "weights.npy"),
+            first_uses=pl.read_parquet(folder / "first_uses.parquet", glob=False),
+            **facts,
+        )

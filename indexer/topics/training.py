@@ -1,0 +1,88 @@
+"""Learns the topics from a sample of the reports, going on from the live model's."""
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array
+
+from analyzers.corpus import Corpus
+from indexer.topics.drift import drifted, period_of, period_starts
+from indexer.topics.factors import Matrix, nmf
+from indexer.topics.identity import NAME_WORDS, inherited_ids, topic_ids
+from indexer.topics.model import Topics, ranked_words
+from indexer.topics.novelty import first_uses
+from indexer.topics.settings import TopicSettings
+from indexer.topics.terms import Terms, without_names, word_table
+from synonyms.thesaurus import Thesaurus
+from synonyms.vectors.svd import unit_rows
+
+MOST_MENTIONS = 300_000
+REPORTS_A_TOPIC = 20
+TERMS_A_TOPIC = 5
+# Topics that only ever go on from earlier ones would leave no room for a subject that came later.
+GROWTH_THAT_STARTS_AFRESH = 2
+
+
+def train_topics(
+    corpus: Corpus, days: pl.Series, thesaurus: Thesaurus, settings: TopicSettings, earlier: Topics | None
+) -> Topics:
+    words = without_names(word_table(corpus, thesaurus.language), thesaurus)
+    terms = Terms.of(words, len(corpus))
+    rows = _sample(corpus)
+    counts = terms.counts(corpus.counts[rows], words)
+    texts = terms.weighted(counts)
+    count = min(settings.count, len(corpus) // REPORTS_A_TOPIC, len(terms) // TERMS_A_TOPIC)
+
+    before = _over(terms, earlier) if earlier else np.zeros((0, len(terms)), np.float32)
+    goes_on = earlier is not None and _can_go_on(earlier, settings, count, len(corpus), before)
+    topics = _learn(texts, counts, terms, settings, count, before if goes_on else None)
+    starts = days.clear() if settings.drift == "none" else period_starts(days, settings.drift)
+    by_period = drifted(texts, period_of(days.gather(rows), starts), len(starts), topics)
+
+    inherited = inherited_ids(topics, before, earlier.ids if earlier else [])
+    return Topics(
+        language=thesaurus.language,
+        method=settings.method,
+        ids=topic_ids(ranked_words(topics, terms, NAME_WORDS), inherited, set(words["word"])),
+        reports_at_start=earlier.reports_at_start if earlier and goes_on else len(corpus),
+        terms=terms,
+        weights=np.concatenate([by_period, topics[None]]),
+        starts=starts,
+        first_uses=first_uses(corpus, words, days),
+    )
+
+
+def _sample(corpus: Corpus) -> np.ndarray:
+    """Drawn by each text's own hash, so that a retraining sees mostly the same reports."""
+    share = MOST_MENTIONS / max(corpus.counts.nnz, 1)
+    return np.flatnonzero(corpus.texts.hash().to_numpy() / 2.0**64 <= share)
+
+
+def _can_go_on(earlier: Topics, settings: TopicSettings, count: int, reports: int, before: Matrix) -> bool:
+    is_alike = earlier.method == settings.method and len(before) == count and bool(before.any(axis=1).all())
+    return is_alike and reports < GROWTH_THAT_STARTS_AFRESH * earlier.reports_at_start
+
+
+def _over(terms: Terms, earlier: Topics) -> Matrix:
+    """The earlier topics over the present terms. Words that have left the reports go no further."""
+    places = terms.places(earlier.terms.table["stem"])
+    topics = np.zeros((len(earlier.ids), len(terms)), np.float32)
+    topics[:, places[places >= 0]] = earlier.weights[-1][:, places >= 0]
+    return topics
+
+
+def _learn(
+    texts: csr_array,
+    counts: csr_array,
+    terms: Terms,
+    settings: TopicSettings,
+    count: int,
+    start: Matrix | None,
+) -> Matrix:
+    if count < 2:
+        return np.zeros((0, len(terms)), np.float32)
+    if settings.method == "lda":
+        from indexer.topics.lda import lda
+
+        return unit_rows(lda(counts, count, None if start is None else start / terms.idf) * terms.idf)
+    topics = nmf(texts, count, start)
+    return topics[topics.any(axis=1)]
