@@ -12,7 +12,6 @@ import polars as pl
 from analyzers.tokens import as_words, written_tokens
 from synonyms.errors import DecisionsError
 
-DECISIONS_FILE = "reviewed-synonyms.txt"
 HEADER = """\
 # Reviewed synonyms. They win over what Incidex learns, and a later line wins over an earlier one.
 #   hives, urticaria     each finds the other
@@ -39,7 +38,7 @@ class Decisions:
         return cls.parse(read_lines(path), path.name) if path.exists() else cls()
 
     @classmethod
-    def parse(cls, lines: Iterable[str], file_name: str = DECISIONS_FILE) -> Self:
+    def parse(cls, lines: Iterable[str], file_name: str = "the list") -> Self:
         parsed = list(_parse(lines, file_name))
         terms = _as_terms({written for line in parsed for written in line.left + line.right})
         verdicts: dict[Pair, bool] = {}
@@ -77,32 +76,61 @@ def read_lines(path: Path) -> list[str]:
         raise DecisionsError(f"Cannot read {path}. It must be a text file saved as UTF-8.") from error
 
 
-def decision_line(first: str, verdict: Verdict, second: str) -> str:
-    """The line that records a decision on two terms, whatever characters they hold."""
-    terms = _as_terms({first, second})
-    for written in (first, second):
-        if not terms[written]:
-            raise DecisionsError(f"{written!r} has no letter or digit, so it cannot be searched for.")
-    if terms[first] == terms[second]:
+def as_term(written: str) -> str:
+    """Its tokens, joined by spaces."""
+    if term := _as_terms({written})[written]:
+        return term
+    raise DecisionsError(f"{written!r} has no letter or digit, so it cannot be searched for.")
+
+
+def record(path: Path, first: str, verdict: Verdict, second: str) -> str:
+    """Writes down one decision, whatever characters its terms hold, and returns its line."""
+    if as_term(first) == as_term(second):
         raise DecisionsError(f"{first!r} and {second!r} are the same to a search. Name two different terms.")
-    left, right = (terms[written].replace(",", "\\,") for written in (first, second))
+    line = _line(as_term(first), verdict, as_term(second))
+    _write(path, [*(earlier for earlier in _checked_lines(path) if earlier.strip() != line), line])
+    return line
+
+
+def import_list(path: Path, solr_file: Path) -> int:
+    """Adds the rules of a Solr-format list, and counts the new ones. Earlier rejections stand."""
+    earlier, offered = _checked_lines(path), read_lines(solr_file)
+    accepted = Decisions.parse(offered, solr_file.name).accepted
+    present = set(map(str.strip, earlier))
+    fresh = [
+        line for line in dict.fromkeys(map(str.strip, offered)) if _is_rule(line) and line not in present
+    ]
+    if fresh:
+        upheld = {tuple(sorted(pair)) for pair in accepted & Decisions.parse(earlier).rejected}
+        _write(path, [*earlier, *fresh, *(_line(first, "!=", second) for first, second in sorted(upheld))])
+    return len(fresh)
+
+
+def _line(first: str, verdict: Verdict, second: str) -> str:
+    left, right = (term.replace(",", "\\,") for term in (first, second))
     return f"{left}, {right}" if verdict == "," else f"{left} {verdict} {right}"
 
 
-def record(path: Path, lines: list[str]) -> None:
-    """Appends the lines, moving any that the file has already. All else stays as people wrote it."""
-    fresh = [line.strip() for line in lines if line.strip()]
-    moved = {line for line in fresh if not line.startswith("#")}
-    earlier = read_lines(path) if path.exists() else HEADER.split("\n")
-    kept = "\n".join(line for line in earlier if line.strip() not in moved).rstrip("\n")
+def _checked_lines(path: Path) -> list[str]:
+    """As people wrote them. Nothing is added to a file that has a mistake."""
+    lines = read_lines(path) if path.exists() else HEADER.split("\n")
+    Decisions.parse(lines, path.name)
+    return lines if lines[-1] else lines[:-1]
+
+
+def _write(path: Path, lines: list[str]) -> None:
     draft = path.with_suffix(".part")
-    draft.write_text("\n".join([kept, *fresh, ""]), encoding="utf-8")
+    draft.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
     draft.replace(path)
+
+
+def _is_rule(line: str) -> bool:
+    return bool(line.strip()) and not line.lstrip().startswith("#")
 
 
 def _parse(lines: Iterable[str], file_name: str) -> Iterator[_Line]:
     for number, text in enumerate(lines, 1):
-        if text.strip() and not text.lstrip().startswith("#"):
+        if _is_rule(text):
             yield _parse_line(text, f"{file_name}, line {number}")
 
 

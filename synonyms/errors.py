@@ -11,3 +11,7 @@ class DecisionsError(SynonymsError):
 
 class ExtraCorpusError(SynonymsError):
     pass
+
+
+class UnknownWordError(SynonymsError):
+    pass

@@ -24,13 +24,12 @@ class Expander:
     """The one source of both the rules and their explanation. Works family by family."""
 
     def __init__(self, words: pl.DataFrame, links: pl.DataFrame, decisions: Decisions) -> None:
-        # Taking back one direction of a rejection leaves the other in force.
         self.families = Families(words, decisions.rejected)
         self._links: defaultdict[tuple[str, str], list[tuple[str, str]]] = defaultdict(list)
-        for typed, found, tier, kind in (
-            links.drop_nulls("tier").select("typed", "found", "tier", "kind").rows()
-        ):
+        for typed, found, tier, kind in links.select("typed", "found", "tier", "kind").iter_rows():
             self._links[self.families.head(typed), tier].append((found, kind))
+        decided = decisions.accepted | decisions.rejected
+        self._decided = {frozenset(map(self.families.head, pair)) for pair in decided}
         self._accepted = self._by_typed_family(decisions.accepted)
         self._rejected = self._by_typed_family(
             frozenset(pair for pair in decisions.rejected if " " not in pair[0] or _is_split(*pair))
@@ -56,10 +55,10 @@ class Expander:
             if len(outputs) > 1:
                 yield Rule(tuple(inputs), tuple(sorted(outputs)))
 
-    def is_decided(self, typed: str, found: str) -> bool:
-        head = self.families.head(typed)
-        decided = [*self._accepted.get(head, ()), *self._rejected.get(head, ())]
-        return self.families.head(found) in map(self.families.head, decided)
+    def is_settled(self, typed: str, found: str) -> bool:
+        """Whether people decided on the two families, or a safe rule leads from one to the other already."""
+        head, found_head = self.families.head(typed), self.families.head(found)
+        return frozenset([head, found_head]) in self._decided or found in self._found(head, "safe")
 
     def _by_typed_family(self, pairs: frozenset[tuple[str, str]]) -> dict[str, list[str]]:
         """Each word of a typed phrase finds the other term, as it would had the report used the phrase."""

@@ -10,7 +10,7 @@ from synonyms.decisions import Pair
 from synonyms.tables import Kind
 
 # When two members are joined through several steps, the least obvious step is the reason to show.
-_MOST_TELLING_FIRST = [Kind.MISSPELLING, Kind.SHORTENING, Kind.REGIONAL, Kind.DERIVED, Kind.UNSEEN_FORM]
+_MOST_TELLING_FIRST = [Kind.MISSPELLING, Kind.SHORTENING, Kind.REGIONAL, Kind.DERIVED]
 
 
 class Families:
@@ -18,6 +18,8 @@ class Families:
         attached = words.drop_nulls("parent")
         self._parent: dict[str, str] = dict(attached.select("word", "parent").iter_rows())
         self._kind: dict[str, str] = dict(attached.select("word", "kind").iter_rows())
+        is_odd = (pl.col("kind") == Kind.MISSPELLING.value) | (pl.col("reports") == 0)
+        self._odd = set(words.filter(is_odd)["word"].to_list())
         for first, second in sorted(rejected):
             self._separate(first, second)
         self._members: defaultdict[str, list[str]] = defaultdict(list)
@@ -38,8 +40,7 @@ class Families:
 
     def plain_members(self, term: str) -> list[str]:
         """Without misspellings and forms that no report has."""
-        odd = (Kind.MISSPELLING, Kind.UNSEEN_FORM)
-        return [word for word in self.members(term) if word == term or self._kind.get(word) not in odd]
+        return [word for word in self.members(term) if word == term or word not in self._odd]
 
     def reason(self, first: str, second: str) -> str:
         kinds = {self._kind[word] for word in self._between(first, second)}
@@ -58,5 +59,5 @@ class Families:
             del self._parent[min(self._between(first, second), key=self._strength)]
 
     def _strength(self, word: str) -> tuple[bool, float]:
-        is_form = self._kind[word] in (Kind.FORM, Kind.UNSEEN_FORM)
+        is_form = self._kind[word] == Kind.FORM
         return is_form, Indel.normalized_similarity(word, self._parent[word])

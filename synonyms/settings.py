@@ -18,3 +18,7 @@ class SynonymSettings(BaseModel):
         le=20,
         description="How many related words a search of `text.related` adds to a word.",
     )
+    sentence_model: str | None = Field(
+        default=None,
+        description="A sentence-transformers model that helps to rank suggestions. Needs the `neural` extra.",
+    )

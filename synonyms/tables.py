@@ -1,4 +1,4 @@
-"""The two tables that a thesaurus is made of, and the kinds of evidence named in them."""
+"""The tables that a thesaurus is made of, and the kinds of evidence named in them."""
 
 from enum import StrEnum
 
@@ -9,7 +9,6 @@ class Kind(StrEnum):
     """Why two terms go together, in the words that users are shown."""
 
     FORM = "word form"
-    UNSEEN_FORM = "regular word form"
     DERIVED = "word family"
     REGIONAL = "regional spelling"
     MISSPELLING = "misspelling"
@@ -26,8 +25,40 @@ class Kind(StrEnum):
 # Words that all find each other form a family: a tree in which each hangs from its `parent`, for the
 # reason in `kind`. The root, which has neither, is the family's head.
 WORDS = pl.Schema(
-    {"word": pl.String, "reports": pl.Int64, "private": pl.Boolean, "parent": pl.String, "kind": pl.String}
+    {
+        "word": pl.String,
+        "reports": pl.Int64,
+        "capitalised": pl.Float64,
+        "private": pl.Boolean,
+        "parent": pl.String,
+        "kind": pl.String,
+    }
 )
 
-# The family of `typed` finds the family of `found`, or that phrase. A link with no tier is only suggested.
-LINKS = pl.Schema({"typed": pl.String, "found": pl.String, "tier": pl.String, "kind": pl.String})
+# Pairs to ask people about, with the evidence that `suggestions.PRIOR_WEIGHTS` explains.
+_EVIDENCE = [
+    "wide",
+    "narrow",
+    "lag",
+    "common",
+    "overlap",
+    "adjacent",
+    "listed",
+    "glossed",
+    "alike",
+    "spelt",
+    "phrase",
+    "meaning",
+]
+CANDIDATES = pl.Schema(
+    {"typed": pl.String, "found": pl.String, "added": pl.Int64} | dict.fromkeys(_EVIDENCE, pl.Float32)
+)
+
+# How often one word directly follows another.
+WORD_PAIRS = pl.Schema({"first": pl.String, "second": pl.String, "uses": pl.Int64})
+
+
+def links(rows: pl.DataFrame, typed: str, found: str | pl.Expr, tier: str, kind: Kind) -> pl.DataFrame:
+    """A link a row: in that tier, the family of `typed` finds the family of `found`, or that phrase."""
+    named = rows.select(typed=typed, found=found)
+    return named.with_columns(tier=pl.lit(tier), kind=pl.lit(kind.value))

@@ -1,6 +1,7 @@
 """What was learned about a site's words, and the rules that follow from it."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -11,9 +12,12 @@ import polars as pl
 from synonyms.decisions import Decisions
 from synonyms.expansion import Expander, Expansion
 from synonyms.rules import Rule, RuleBook, best, packed
+from synonyms.suggestions import Suggestion, suggestions
 
 if TYPE_CHECKING:
     from analyzers.corpus import Corpus
+
+_TABLES = ["links", "candidates", "word_pairs", "vectors", "words"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,25 +27,27 @@ class Thesaurus:
     language: str
     words: pl.DataFrame
     links: pl.DataFrame
+    candidates: pl.DataFrame
+    word_pairs: pl.DataFrame
+    vectors: pl.DataFrame
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        self.words.write_parquet(folder / "words.parquet")
-        self.links.write_parquet(folder / "links.parquet")
         (folder / "thesaurus.json").write_text(json.dumps({"language": self.language}))
+        for name in _TABLES:
+            getattr(self, name).write_parquet(folder / f"{name}.parquet", compression="lz4")
 
     @classmethod
     def load(cls, folder: Path) -> Self:
         language = json.loads((folder / "thesaurus.json").read_text())["language"]
-        words, links = (
-            pl.read_parquet(folder / f"{name}.parquet", glob=False) for name in ("words", "links")
+        return cls(
+            language, **{name: pl.read_parquet(folder / f"{name}.parquet", glob=False) for name in _TABLES}
         )
-        return cls(language, words, links)
 
     @cached_property
     def reports(self) -> dict[str, int]:
         """In how many reports each word stood when it was learned."""
-        return dict(self.words.select("word", "reports").iter_rows())
+        return dict(zip(self.words["word"].to_list(), self.words["reports"].to_list(), strict=True))
 
     @cached_property
     def _private(self) -> frozenset[str]:
@@ -51,9 +57,13 @@ class Thesaurus:
         """Whether the word looks like a person's name or an identifier."""
         return word in self._private
 
-    def with_new_words(self, corpus: "Corpus") -> Self:
+    def with_new_words(self, corpus: "Corpus") -> "Thesaurus":
         """With the misspellings and word forms that are new in these reports; itself if there are none."""
-        return self
+        if pl.Series(corpus.words, dtype=pl.String).is_in(self.words["word"].implode()).all():
+            return self
+        from synonyms.mining.mine import with_new_words
+
+        return with_new_words(self, corpus)
 
     def expander(self, decisions: Decisions) -> Expander:
         """For looking up many words under the same decisions."""
@@ -61,6 +71,10 @@ class Thesaurus:
 
     def expansions(self, word: str, decisions: Decisions) -> list[Expansion]:
         return self.expander(decisions).expansions(word)
+
+    def suggestions(self, decisions: Decisions, word: str | None = None) -> Iterator[Suggestion]:
+        """The review queue, for one word or for all."""
+        return suggestions(self.candidates, self.expander(decisions), decisions, word)
 
     def rules(self, decisions: Decisions, limit: int) -> RuleBook:
         """At most `limit` rules a tier: the reviewed ones first, then those for the most used words."""

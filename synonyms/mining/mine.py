@@ -1,24 +1,118 @@
-"""From a corpus to a thesaurus."""
+"""From a corpus to a thesaurus: families first, then the links between them."""
 
+from dataclasses import replace
+
+import numpy as np
 import polars as pl
 
 from analyzers.corpus import Corpus
-from analyzers.languages import stems
+from synonyms.mining.abbreviations import abbreviation_links, join_cut_words
+from synonyms.mining.contexts import Contexts
+from synonyms.mining.extra_corpora import read_extra_corpora
+from synonyms.mining.misspellings import join_misspellings
+from synonyms.mining.morphology import join_derivations, join_forms, unseen_forms
+from synonyms.mining.patterns import bracketed, glosses, symmetric_pairs
+from synonyms.mining.phrases import word_pairs
+from synonyms.mining.related import candidates, near_misses, related_links, weighed_pairs
+from synonyms.mining.sentence_model import close_in_meaning
+from synonyms.mining.splits import compound_links, split_links, written_apart
+from synonyms.mining.terms import Terms
+from synonyms.mining.vocabulary import Vocabulary, describe_words
 from synonyms.settings import SynonymSettings
-from synonyms.tables import LINKS, WORDS, Kind
+from synonyms.tables import WORD_PAIRS
 from synonyms.thesaurus import Thesaurus
 from synonyms.vectors.settings import WordVectorSettings
+from synonyms.vectors.svd import unit_rows
+from synonyms.vectors.training import WordVectors, train_word_vectors
+
+# Rarer pairs of words would begin to spell out single reports.
+_FEWEST_PAIR_USES = 3
 
 
 def mine_thesaurus(
     corpus: Corpus, language: str, settings: SynonymSettings, word_vectors: WordVectorSettings
 ) -> Thesaurus:
-    columns = {"word": corpus.words, "reports": corpus.texts_with_word, "stem": stems(corpus.words, language)}
-    word = pl.col("word")
-    head = word.sort_by("reports", "word").last().over("stem")
-    words = (
-        pl.DataFrame(columns, schema_overrides={"word": pl.String, "stem": pl.String})
-        .with_columns(private=word.str.contains(r"\d{4}"), parent=pl.when(head != word).then(head))
-        .with_columns(kind=pl.when(pl.col("parent").is_not_null()).then(pl.lit(Kind.FORM.value)))
+    """Works on any number of reports. With few, it goes by spelling alone and finds no related words."""
+    extra = read_extra_corpora(settings.extra_corpora)
+    texts = Corpus.of(pl.concat([corpus.texts, pl.Series(extra, dtype=pl.String)])) if extra else corpus
+    vectors = train_word_vectors(texts, word_vectors)
+    contexts = Contexts(texts, vectors)
+    usage = contexts.of_words()
+    seen = describe_words(texts, language)
+    vocabulary = Vocabulary(seen, unseen_forms(seen, language), usage, language)
+    neighbouring = word_pairs(texts)
+    apart = written_apart(vocabulary, neighbouring)
+    doubtful = _join_families(vocabulary, apart)
+
+    terms = Terms.of(texts, vocabulary, contexts, usage)
+    brackets = bracketed(texts)
+    signs = [
+        glosses(brackets, texts, terms),
+        symmetric_pairs(texts, terms, vocabulary.grammar.conjunctions),
+        near_misses(terms, doubtful),
+        close_in_meaning(terms, settings.sentence_model),
+    ]
+    pairs = weighed_pairs(vocabulary, terms, signs, reports=len(corpus))
+    links = [
+        split_links(vocabulary, apart),
+        abbreviation_links(vocabulary, terms, brackets),
+        compound_links(vocabulary),
+        related_links(pairs, settings.related_words),
+    ]
+    words = vocabulary.words()
+    return Thesaurus(
+        language,
+        words=_counted_in(corpus, words) if extra else words,
+        links=pl.concat(links).unique(["typed", "found", "tier"], keep="first").sort(pl.all()),
+        candidates=candidates(pairs),
+        word_pairs=_public_pairs(neighbouring, words),
+        vectors=_public_vectors(vectors, words),
     )
-    return Thesaurus(language, words.select(WORDS.names()).cast(WORDS), pl.DataFrame(schema=LINKS))
+
+
+def with_new_words(thesaurus: Thesaurus, corpus: Corpus) -> Thesaurus:
+    """Adds the corpus's unknown words by spelling alone, and leaves the known ones as they are."""
+    known, language = thesaurus.words, thesaurus.language
+    new = describe_words(corpus, language).join(known, "word", "anti")
+    seen = pl.concat([known.with_columns(person="private"), new], how="diagonal")
+    unseen = unseen_forms(new, language)
+    vocabulary = Vocabulary(seen, unseen.filter(~unseen.is_in(known["word"].implode())), None, language)
+    vocabulary.settle(known)
+    ids = vocabulary.table.select("word", "id")
+    neighbouring = thesaurus.word_pairs.select("uses", left="first", right="second")
+    for side in ("left", "right"):
+        neighbouring = neighbouring.join(ids.select(**{side: "word", f"id_{side}": "id"}), side).drop(side)
+    apart = written_apart(vocabulary, neighbouring).filter(pl.col("id") >= len(known))
+    _join_families(vocabulary, apart)
+    links = pl.concat([thesaurus.links, split_links(vocabulary, apart).sort(pl.all())])
+    return replace(thesaurus, words=vocabulary.words(), links=links)
+
+
+def _join_families(vocabulary: Vocabulary, apart: pl.DataFrame) -> pl.DataFrame:
+    """From the surest evidence to the least sure. Returns the pairs that were too doubtful."""
+    join_forms(vocabulary)
+    doubtful = pl.concat([join_derivations(vocabulary), join_misspellings(vocabulary, apart)])
+    join_cut_words(vocabulary)
+    return doubtful
+
+
+def _counted_in(corpus: Corpus, words: pl.DataFrame) -> pl.DataFrame:
+    reports = pl.col("word").replace_strict(
+        corpus.words, corpus.texts_with_word, default=0, return_dtype=pl.Int64
+    )
+    return words.with_columns(reports=reports)
+
+
+def _public_pairs(neighbouring: pl.DataFrame, words: pl.DataFrame) -> pl.DataFrame:
+    usual = neighbouring.filter(pl.col("uses") >= _FEWEST_PAIR_USES)
+    public = words.select(pl.when(~pl.col("private")).then("word")).to_series()
+    named = usual.select(
+        "uses", first=public.gather(usual["id_left"]), second=public.gather(usual["id_right"])
+    )
+    return named.drop_nulls().select(WORD_PAIRS.names())
+
+
+def _public_vectors(vectors: WordVectors, words: pl.DataFrame) -> pl.DataFrame:
+    rows = unit_rows(vectors.vectors) if vectors.words else np.zeros((0, 1), np.float32)
+    table = pl.DataFrame({"word": pl.Series(vectors.words, dtype=pl.String), "vector": rows})
+    return table.join(words.filter("private"), "word", "anti", maintain_order="left")

@@ -1,0 +1,59 @@
+"""Protocols and other documents that are learned from but never indexed."""
+
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from synonyms.errors import ExtraCorpusError
+
+
+def read_extra_corpora(paths: list[Path]) -> list[str]:
+    """The paragraphs of these files, and of the documents anywhere in these folders."""
+    texts = (_read(file) for path in paths for file in _documents(path))
+    return [paragraph for text in texts for paragraph in re.split(r"\n\s*\n", text) if paragraph.strip()]
+
+
+def _documents(path: Path) -> Iterator[Path]:
+    if not path.exists():
+        raise ExtraCorpusError(f"The extra corpus {path} does not exist. Correct synonyms.extra_corpora.")
+    files = sorted(path.rglob("*")) if path.is_dir() else [path]
+    # Word and macOS leave lock and resource files with a document's suffix.
+    documents = [
+        file for file in files if file.suffix.lower() in _READERS and not file.name.startswith(("~$", "."))
+    ]
+    if not documents:
+        raise ExtraCorpusError(
+            f"The extra corpus {path} has no {', '.join(_READERS)} file. Correct synonyms.extra_corpora."
+        )
+    yield from documents
+
+
+def _read(file: Path) -> str:
+    try:
+        return _READERS[file.suffix.lower()](file)
+    except Exception as error:  # Each library has many errors of its own for a damaged file.
+        raise ExtraCorpusError(
+            f"Cannot read {file} ({type(error).__name__}). Remove it from the extra corpus, or save it again "
+            "without a password and, if it is plain text, as UTF-8."
+        ) from error
+
+
+def _plain(file: Path) -> str:
+    return file.read_text(encoding="utf-8-sig")
+
+
+def _pdf(file: Path) -> str:
+    from pypdf import PdfReader
+
+    return "\n\n".join(page.extract_text() for page in PdfReader(file).pages)
+
+
+def _word(file: Path) -> str:
+    from docx import Document
+
+    document = Document(str(file))
+    cells = (cell.text for table in document.tables for row in table.rows for cell in row.cells)
+    return "\n\n".join([*(paragraph.text for paragraph in document.paragraphs), *cells])
+
+
+_READERS: dict[str, Callable[[Path], str]] = {".txt": _plain, ".md": _plain, ".pdf": _pdf, ".docx": _word}

@@ -1,0 +1,103 @@
+"""Terms that are near each other with no proof of meaning the same: suggestions, and the related tier."""
+
+import numpy as np
+import polars as pl
+from rapidfuzz.distance import LCSseq
+from rapidfuzz.process import cpdist
+
+from synonyms.mining.terms import PAIR, Terms, both_ways
+from synonyms.mining.vetoes import look_alikes
+from synonyms.mining.vocabulary import Vocabulary
+from synonyms.suggestions import PRIOR_WEIGHTS, likelihood, priority
+from synonyms.tables import CANDIDATES, Kind, links
+
+_KEPT_PER_TERM = 15
+_FEWEST_REPORTS = 5
+_NEAR = 1.05
+
+_TYPED, _FOUND = pl.col("typed"), pl.col("found")
+_CLOSENESS = pl.col("wide") + pl.col("narrow")
+
+
+def weighed_pairs(
+    vocabulary: Vocabulary, terms: Terms, signs: list[pl.DataFrame], reports: int
+) -> pl.DataFrame:
+    """Neighbours and the pairs that `signs` (a column each) speak of, with all the evidence on them.
+
+    Only the first `reports` texts are reports; the rest are extra corpora.
+    """
+    signed = pl.concat(sign.select(PAIR) for sign in signs).unique().join(terms.neighbours, PAIR, "anti")
+    pairs = pl.concat([terms.neighbours, terms.described(signed)], how="diagonal")
+    pairs = pairs.join(_opposed(vocabulary, terms), PAIR, "anti").rename(
+        {"term": "typed", "term_other": "found"}
+    )
+    alike = terms.of_words(vocabulary.pairs(look_alikes(terms.table["term"]))).with_columns(looks_alike=1)
+    for sign in [*signs, alike]:
+        pairs = pairs.join(sign, PAIR, "left").with_columns(pl.col(sign.columns[-1]).fill_null(0))
+    pairs = pairs.filter(pl.col("looks_alike") <= pl.col("spelt"))
+    in_reports = terms.in_reports[:reports]
+    together = (in_reports.T.tocsr() @ in_reports).toarray()
+    first, second = (pairs[column].to_numpy() for column in PAIR)
+    pairs = pairs.with_columns(
+        adjacent=terms.adjacent[first, second] if len(pairs) else 0,
+        together=together[first, second],
+        added=(together[second, second] - together[first, second]).astype(np.int64),
+        letters=cpdist(pairs["typed"].to_list(), pairs["found"].to_list(), scorer=LCSseq.similarity).ravel(),
+    )
+    return _with_features(pairs).with_columns(likelihood=likelihood(PRIOR_WEIGHTS)).sort(PAIR)
+
+
+def _opposed(vocabulary: Vocabulary, terms: Terms) -> pl.DataFrame:
+    """Opposite families, also inside phrases: "upper arm" and "lower arm"."""
+    opposites = terms.of_words(vocabulary.opposites).select(family="row", family_other="row_other")
+    others = terms.members.select(row_other="row", family_other="family")
+    return opposites.join(terms.members, "family").join(others, "family_other").select(PAIR)
+
+
+def _with_features(pairs: pl.DataFrame) -> pl.DataFrame:
+    """See `PRIOR_WEIGHTS` for what each says."""
+    shorter = pl.min_horizontal(_TYPED.str.len_chars(), _FOUND.str.len_chars()).clip(lower_bound=6)
+    rarer = pl.min_horizontal("reports", "reports_other")
+    return pairs.with_columns(
+        lag=_CLOSENESS.max().over("row") - _CLOSENESS,
+        common=pl.col("reports_other").log(),
+        overlap=((pl.col("together") + 0.5) / (rarer + 5)).log(),
+        alike=(pl.col("letters") / shorter - 0.5).clip(lower_bound=0),
+        adjacent=(pl.col("adjacent") / rarer).clip(upper_bound=1),
+        phrase=pl.col("is_phrase") | pl.col("is_phrase_other"),
+        glossed=pl.col("glossed").log1p(),
+        listed=pl.col("listed").log1p(),
+    )
+
+
+def candidates(pairs: pl.DataFrame) -> pl.DataFrame:
+    """For each term those most worth asking about."""
+    useful = pairs.filter(pl.col("added") > 0, _CLOSENESS > 0.5)
+    place = priority().rank("ordinal", descending=True).over("row")
+    return useful.filter(place <= _KEPT_PER_TERM).select(CANDIDATES.names()).cast(CANDIDATES)
+
+
+def related_links(pairs: pl.DataFrame, most: int) -> pl.DataFrame:
+    """A word's nearest terms, among them those that it is listed with in either order."""
+    usable = pairs.filter(~pl.col("is_phrase"), pl.col("added") > 0, pl.col("reports") >= _FEWEST_REPORTS)
+    strength = _CLOSENESS + 0.15 * (
+        pl.col("listed").clip(upper_bound=2) + pl.col("glossed") + pl.col("spelt")
+    )
+    strength += pl.col("meaning").clip(lower_bound=0)
+    near = usable.filter(strength >= _NEAR).filter(
+        strength.rank("ordinal", descending=True).over("row") <= most
+    )
+    is_glossed, is_listed = pl.col("glossed") > 0, pl.col("listed") > 0
+    return pl.concat(
+        links(near.filter(has_sign), "typed", "found", "related", kind)
+        for has_sign, kind in [
+            (is_glossed, Kind.GLOSS),
+            (~is_glossed & is_listed, Kind.LISTED),
+            (~is_glossed & ~is_listed, Kind.CONTEXT),
+        ]
+    )
+
+
+def near_misses(terms: Terms, doubtful: pl.DataFrame) -> pl.DataFrame:
+    """Pairs that are `spelt` like one family, but were too doubtful to join."""
+    return both_ways(terms.of_words(doubtful)).unique().with_columns(spelt=1)

@@ -1,0 +1,84 @@
+"""Words that are also written apart (bedrail, bed rail), and the parts of compounds."""
+
+import polars as pl
+
+from synonyms.grammar.dictionary import EVERYDAY
+from synonyms.mining.vocabulary import Vocabulary
+from synonyms.tables import Kind, links
+
+_MOST_WHOLES = 25
+_WORD, _LEFT, _RIGHT, _USES = pl.col("word"), pl.col("left"), pl.col("right"), pl.col("uses")
+
+
+def written_apart(vocabulary: Vocabulary, word_pairs: pl.DataFrame) -> pl.DataFrame:
+    """Each word (`id`) whose two halves, `left` and `right`, also stand side by side, with those `uses`."""
+    public = vocabulary.table.filter(~pl.col("private"), _WORD.str.contains(r"^\p{L}+$"))
+    halves = public.select("id", "word", "open", "general", "reports")
+    left, right = (halves.select(pl.all().name.suffix(f"_{side}")) for side in ("left", "right"))
+    pairs = word_pairs.join(left, "id_left").join(right, "id_right")
+    pairs = pairs.rename({"word_left": "left", "word_right": "right"})
+    pairs = pairs.with_columns(word=_LEFT + _RIGHT).join(vocabulary.open.filter(~pl.col("acronym")), "word")
+    are_words = [
+        (pl.col(f"general_{side}") >= EVERYDAY) | (pl.col(f"reports_{side}") >= 5)
+        for side in ("left", "right")
+    ]
+    has_words = (are_words[0] | (_LEFT.str.len_chars() == 1)) & are_words[1]
+    return pairs.filter(has_words, _RIGHT.str.len_chars() >= 2, pl.col("length") >= 4)
+
+
+def split_links(vocabulary: Vocabulary, apart: pl.DataFrame) -> pl.DataFrame:
+    """The joined word finds the phrase. A half finds the joined word only if that is nearly all it says."""
+    shortest = pl.min_horizontal(_LEFT.str.len_chars(), _RIGHT.str.len_chars())
+    has_two_meanings = pl.col("open_left") & pl.col("open_right")
+    # "Therapist" is not "the rapist", and one stray "be fore" does not make a spelling.
+    is_compound = has_two_meanings & (shortest >= 3) & (pl.col("reports") <= 50 * _USES)
+    is_letter = (_LEFT.str.len_chars() == 1) & ~_LEFT.is_in(list(vocabulary.grammar.closed_words))  # x-ray
+    is_run_together = (pl.col("general") == 0) & ((_USES >= 3) | (shortest >= 3) | is_letter)
+    is_run_together &= pl.col("reports") <= 10 * _USES
+    splits = apart.filter(
+        ~pl.col("id").is_in(vocabulary.ids_of(Kind.MISSPELLING)), is_compound | is_run_together
+    )
+    splits = splits.sort("uses", "left").unique("word", keep="last")
+    found = [links(splits, "word", _LEFT + " " + _RIGHT, "safe", Kind.SPLIT)]
+    for half, other in (("left", "right"), ("right", "left")):
+        usable = splits.filter(f"open_{half}", pl.col("reports") > 0, pl.col(half).str.len_chars() >= 3)
+        usable = usable.join(
+            vocabulary.opposites, left_on=["id", f"id_{half}"], right_on=["id", "id_other"], how="anti"
+        )
+        lost_a_space = (pl.col("general") == 0) & (5 * pl.col("reports") <= _USES)
+        is_safe = lost_a_space & pl.col(other).is_in(list(vocabulary.grammar.fillers))
+        if half == "right":
+            is_safe |= (0.7 * pl.col("reports_right") <= _USES) & ((_USES >= 3) | is_letter)
+        found.append(links(usable.filter(is_safe), half, "word", "safe", Kind.SPLIT))
+        found.append(links(usable.filter(~is_safe), half, "word", "related", Kind.PART))
+    return pl.concat(found)
+
+
+def compound_parts(vocabulary: Vocabulary, wholes: pl.DataFrame) -> pl.DataFrame:
+    """Those of the words that are compounds, with their `left` and `right` part."""
+    grammar = vocabulary.grammar
+    is_word = (pl.col("general") >= EVERYDAY) | (pl.col("reports") >= 5)
+    parts = vocabulary.open.filter(is_word, ~pl.col("acronym"), ~_WORD.is_in(list(grammar.not_parts)))
+    joints = pl.DataFrame({"joint": grammar.compound_joints}, {"joint": pl.String})
+    lefts = parts.filter(pl.col("length") >= 3).join(joints, how="cross")
+    cuts = (
+        wholes.select("id", "word", "reports", cut=pl.int_ranges(3, pl.col("length") - 2))
+        .explode("cut")
+        .with_columns(start=_WORD.str.head("cut"), right=_WORD.str.slice("cut"))
+        .join(lefts.select(left="word", start=_WORD + pl.col("joint"), uses_left="reports"), "start")
+        .join(parts.select(right="word", uses_right="reports"), "right")
+    )
+    evenness = pl.min_horizontal(_LEFT.str.len_chars(), _RIGHT.str.len_chars()).clip(upper_bound=5)
+    familiarity = (pl.col("uses_left") + 1) * (pl.col("uses_right") + 1)
+    return cuts.sort(evenness, familiarity, "cut", "left").unique("word", keep="last")
+
+
+def compound_links(vocabulary: Vocabulary) -> pl.DataFrame:
+    """In a language that joins its compounds, each part is related to the whole: medicatie, medicatiefout."""
+    # A very common word, such as "ziekenhuis", has a meaning of its own.
+    wholes = vocabulary.open.filter(pl.col("reports") > 0, pl.col("general") < 10 * EVERYDAY)
+    compounds = compound_parts(vocabulary, wholes).sort("reports", "word", descending=True)
+    return pl.concat(
+        links(compounds.group_by(part).head(_MOST_WHOLES), part, "word", "related", Kind.PART)
+        for part in ("left", "right")
+    )

@@ -1,0 +1,35 @@
+"""Pairs that are never the same, however alike their contexts are."""
+
+import polars as pl
+
+from synonyms.grammar.grammar import Grammar
+from synonyms.mining.affixes import backwards, pairs_table, with_other_endings, with_other_prefixes
+
+
+def opposite_words(words: pl.Series, grammar: Grammar) -> pl.DataFrame:
+    """Each `word` with what an opposing affix makes of it (`other`), and the language's plain opposites."""
+    affixed = [
+        with_other_prefixes(words, backwards(grammar.opposing_prefixes)),
+        with_other_endings(words, backwards(grammar.opposing_suffixes)),
+    ]
+    exact = pl.concat(affixed).filter(pl.col("root") >= 3).drop("root")
+    return pl.concat([exact, _opposed_beginnings(words, grammar), pairs_table(grammar.opposites)])
+
+
+def _opposed_beginnings(words: pl.Series, grammar: Grammar) -> pl.DataFrame:
+    """However they end, so also "hypotention" and "hypertensive"."""
+    opposed = [pair for pair in grammar.opposing_prefixes if min(map(len, pair)) >= 2]
+    prefixes = sorted({prefix for pair in opposed for prefix in pair}, key=len, reverse=True)
+    parts = words.str.extract_groups(f"^(?<prefix>{'|'.join(prefixes)})(?<root>...)").struct.unnest()
+    begun = parts.with_columns(word=words).drop_nulls()
+    pairs = begun.join(pairs_table(opposed).rename({"word": "prefix", "other": "opposed"}), "prefix")
+    return pairs.join(begun.select("root", opposed="prefix", other="word"), ["opposed", "root"])[
+        "word", "other"
+    ]
+
+
+def look_alikes(words: pl.Series) -> pl.DataFrame:
+    """Long words that differ only in the middle, as the names of medicines that get mixed up do."""
+    long = words.filter(words.str.len_chars() >= 7)
+    ends = pl.DataFrame({"word": long, "ends": long.str.head(3) + long.str.tail(2)})
+    return ends.join(ends.rename({"word": "other"}), "ends").drop("ends")

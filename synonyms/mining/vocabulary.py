@@ -1,0 +1,154 @@
+"""The words under study, and the families that they have been joined into so far."""
+
+from collections import defaultdict
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from analyzers.corpus import Case, Corpus
+from synonyms.grammar.dictionary import EVERYDAY, general_frequency
+from synonyms.grammar.grammar import grammar_of
+from synonyms.mining.contexts import Usage, tally
+from synonyms.mining.vetoes import opposite_words
+from synonyms.private import Names
+from synonyms.tables import WORDS, Kind
+
+_LONGEST_WORD = 40
+
+
+def describe_words(corpus: Corpus, language: str) -> pl.DataFrame:
+    """What the corpus alone says of each of its words."""
+    names = Names(corpus, language)
+    in_capitals = corpus.cases == Case.UPPER
+    capitals = np.bincount(corpus.tokens[in_capitals], minlength=len(corpus.words))
+    is_in_capitals = 2 * capitals > corpus.occurrences
+    stands_out = is_in_capitals & (2 * in_capitals.sum() < len(in_capitals))
+    return pl.DataFrame(
+        {
+            "word": names.words,
+            "reports": corpus.texts_with_word,
+            "private": names.certain | names.possible,
+            "person": names.certain,
+            "in_a_sentence": names.in_a_sentence,
+            "capitalised": names.capitalised,
+            "after_article": names.after_article,
+            "in_capitals": is_in_capitals,
+            "acronym": stands_out & (names.words.str.len_chars() <= 5).to_numpy(),
+        }
+    )
+
+
+def is_open(language: str) -> pl.Expr:
+    """Whether a word may stand in a learned rule."""
+    word = pl.col("word")
+    is_spelt = word.str.contains(r"^\p{L}[\p{L}\p{M}/]+$") & (word.str.len_chars() <= _LONGEST_WORD)
+    return is_spelt & ~word.is_in(list(grammar_of(language).closed_words)) & ~pl.col("private")
+
+
+def _general_frequency(words: pl.Series, language: str) -> pl.Series:
+    """Reports in any language quote English, whose everyday words are no misspellings."""
+    is_english = general_frequency(words, "en") >= EVERYDAY
+    return general_frequency(words, language).clip(lower_bound=is_english.cast(pl.Int64))
+
+
+class Vocabulary:
+    """The `seen` words, which `usage` has a row each for, and then forms that no report has."""
+
+    def __init__(self, seen: pl.DataFrame, unseen: pl.Series, usage: Usage | None, language: str) -> None:
+        self.language = language
+        self.grammar = grammar_of(language)
+        table = pl.concat([seen, unseen.to_frame("word")], how="diagonal")
+        self.table = table.with_columns(
+            pl.col("reports", "capitalised", "after_article").fill_null(0),
+            pl.col("private", "person", "in_a_sentence", "in_capitals", "acronym").fill_null(False),
+            id=pl.int_range(pl.len()),
+            general=_general_frequency(table["word"], language),
+            length=pl.col("word").str.len_chars().cast(pl.Int64),
+        ).with_columns(open=is_open(language))
+        self.open = self.table.filter("open")
+        self._seen, self._usage = len(seen), usage
+        self._parent = list(range(len(table)))
+        self._kind: list[str | None] = [None] * len(table)
+        self.settled = 0
+        opposed = self.pairs(opposite_words(self.open["word"], self.grammar)).select("id", "id_other")
+        self.opposites = pl.concat([opposed, opposed.select(id="id_other", id_other="id")])
+        self._note_foes()
+
+    def pairs(self, words: pl.DataFrame) -> pl.DataFrame:
+        """The rows whose `word` and `other` are open, with the columns of each (`id`, `id_other`, ...)."""
+        others = self.open.select(pl.all().name.suffix("_other")).rename({"word_other": "other"})
+        return words.join(self.open, "word").join(others, "other").sort("id", "id_other")
+
+    def heads(self) -> NDArray[np.int64]:
+        heads = np.array(self._parent, np.int64)
+        while (heads != heads[heads]).any():
+            heads = heads[heads]
+        return heads
+
+    def membership(self) -> csr_array:
+        """Which seen words (columns) belong to each head (row)."""
+        return tally(self.heads()[: self._seen], np.arange(self._seen), (len(self.table), self._seen))
+
+    def support(self, pairs: pl.DataFrame) -> pl.Series:
+        """What context says of each pair's two families: see `Usage.support`."""
+        if self._usage is None:
+            return pl.zeros(len(pairs), eager=True)
+        heads = self.heads()
+        first, second = (heads[pairs[column].to_numpy()] for column in ("id", "id_other"))
+        return pl.Series(self._usage.pooled(self.membership()).support(first, second))
+
+    def join(self, pairs: pl.DataFrame, kind: Kind) -> None:
+        """Hangs the family of each `id` from `id_other`, in order, unless that would join opposites."""
+        ids = pairs.select("id", "id_other").filter(pl.max_horizontal(pl.all()) >= self.settled)
+        for word, other in ids.iter_rows():
+            head, other_head = self._head(word), self._head(other)
+            if head < self.settled:
+                word, other, head, other_head = other, word, other_head, head
+            is_free = head != other_head and head >= self.settled
+            if is_free and all(self._head(foe) != other_head for foe in self._foes[head]):
+                self._hang(word, other, kind)
+                self._foes[other_head] |= self._foes.pop(head)
+
+    def settle(self, known: pl.DataFrame) -> None:
+        """Takes over the ties of the first words, whose families may now gain new words but never merge."""
+        self.settled = len(known)
+        ids = pl.int_range(pl.len())
+        parents = known.select(pl.coalesce("parent", "word").replace_strict(pl.col("word"), ids))
+        self._parent[: len(known)] = parents.to_series().to_list()
+        self._kind[: len(known)] = known["kind"].to_list()
+        self._note_foes()
+
+    def ids_of(self, kind: Kind) -> list[int]:
+        return [word for word, tie in enumerate(self._kind) if tie == kind]
+
+    def words(self) -> pl.DataFrame:
+        """The table to keep. A possible name that proved to be a misspelling is none."""
+        table = self.table.with_columns(
+            kind=pl.Series(self._kind, dtype=pl.String), parent=pl.col("word").gather(self._parent)
+        )
+        is_tied = pl.col("kind").is_not_null()
+        table = table.with_columns(
+            parent=pl.when(is_tied).then("parent"), private=pl.col("private") & ~is_tied
+        )
+        is_used = (pl.col("id") < self._seen) | is_tied | pl.col("word").is_in(pl.col("parent").implode())
+        return table.filter(is_used).select(WORDS.names()).cast(WORDS)
+
+    def _note_foes(self) -> None:
+        """For each head, the words that are opposed to a member of its family."""
+        self._foes: defaultdict[int, set[int]] = defaultdict(set)
+        for word, foe in self.opposites.iter_rows():
+            self._foes[self._head(word)].add(foe)
+
+    def _head(self, word: int) -> int:
+        while word != self._parent[word]:
+            word = self._parent[word]
+        return word
+
+    def _hang(self, word: int, parent: int, kind: str | None) -> None:
+        """Turns the ties above the word around, so that each still joins the same two words."""
+        former_parent, former_kind = self._parent[word], self._kind[word]
+        self._parent[word], self._kind[word] = parent, kind
+        if former_parent != word:
+            self._hang(former_parent, word, former_kind)
