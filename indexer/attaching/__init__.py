@@ -1,0 +1,1 @@
+"""Gives the safe rules to an index that someone else owns, and takes them back."""
