@@ -1,0 +1,1 @@
+"""Saved objects for Kibana and OpenSearch Dashboards, and links into them."""
