@@ -28,14 +28,23 @@ def class_key(value: str) -> str:
     return " ".join(value.split()).casefold()
 
 
+def merged_values(reports: pl.DataFrame, column: str, merge: Mapping[str, str]) -> pl.DataFrame:
+    """A line for each class of each report: its `row`, the class's `key`, and its `name` as spelt there."""
+    cells = reports.get_column(LABELS + column, default=pl.Series([], dtype=pl.List(pl.String)))
+    values = (
+        pl.DataFrame({"value": cells.cast(pl.List(pl.String))})
+        .with_row_index("row")
+        .explode("value")
+        .drop_nulls()
+    )
+    spellings = _spellings(values["value"].unique().to_list(), merge)
+    named = values.join(spellings, on="value", maintain_order="left").filter(pl.col("key") != "")
+    return named.unique(["row", "key"], keep="first")
+
+
 def class_matrix(reports: pl.DataFrame, column: str, settings: LabelSettings) -> Classes:
     """The classes of `labels.COLUMN`, merged, each named by its commonest spelling."""
-    cells = reports.get_column(
-        LABELS + column, default=pl.Series([[]] * len(reports), dtype=pl.List(pl.String))
-    )
-    values = pl.DataFrame({"value": cells}).with_row_index("row").explode("value").drop_nulls()
-    spellings = _spellings(values["value"].unique().to_list(), settings.merge.get(column, {}))
-    values = values.join(spellings, on="value").filter(pl.col("key") != "").unique(["row", "key"])
+    values = merged_values(reports, column, settings.merge.get(column, {}))
     classes = (
         values.group_by("key")
         .agg(pl.col("name").mode().min(), pl.len())

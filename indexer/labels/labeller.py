@@ -1,50 +1,41 @@
 """The label models of a site."""
 
-import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-import numpy as np
 import polars as pl
-from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 from analyzers.corpus import Corpus
+from indexer.labels import storage
+from indexer.labels.column import ColumnModel
+from indexer.labels.explanation import Explanation, explain
+from indexer.labels.texts import Texts
 
 
-@dataclass
+@dataclass(eq=False)
 class Labeller:
-    """Naive Bayes on words, without calibration, so nothing is accepted."""
+    """`notes` are sentences for the user; `scores` hold each column's accuracy on later reports."""
 
-    words: list[str]
-    classes: dict[str, list[str]]
-    weights: dict[str, NDArray[np.float32]]
+    language: str
+    columns: list[ColumnModel]
     notes: list[str]
     scores: dict[str, float]
 
     def save(self, folder: Path) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
-        facts = {"words": self.words, "classes": self.classes, "notes": self.notes, "scores": self.scores}
-        (folder / "labels.json").write_text(json.dumps(facts), encoding="utf-8")
-        np.savez(folder / "labels.npz", *self.weights.values())
+        storage.write(self, folder)
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        facts = json.loads((folder / "labels.json").read_text(encoding="utf-8"))
-        with np.load(folder / "labels.npz") as arrays:
-            return cls(weights=dict(zip(facts["classes"], arrays.values(), strict=True)), **facts)
+        return storage.read(cls, folder)
 
     def predict(self, corpus: Corpus, reports: pl.DataFrame) -> pl.DataFrame:
         """One struct column per label column: `label`, `confidence`, `accepted` and `disagrees`."""
-        _, theirs, ours = np.intersect1d(corpus.words, self.words, return_indices=True)
-        counts = csr_array(corpus.counts[:, theirs])
-        columns = []
-        for column, names in self.classes.items():
-            scores = counts @ self.weights[column][ours]
-            odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-            frame = pl.DataFrame(
-                {"label": pl.Series(names).gather(scores.argmax(axis=1)), "confidence": 1 / odds.sum(axis=1)}
-            ).with_columns(accepted=pl.lit([], pl.List(pl.String)), disagrees=False)
-            columns.append(frame.to_struct(column))
-        return pl.DataFrame(columns)
+        texts = Texts(corpus, self.language)
+        return pl.DataFrame(
+            [model.predict(texts.with_inputs(reports, model.inputs), reports) for model in self.columns]
+        )
+
+    def explain(self, text: str, fields: Mapping[str, str | float] | None = None) -> dict[str, Explanation]:
+        return {model.name: explain(model, self.language, text, fields or {}) for model in self.columns}

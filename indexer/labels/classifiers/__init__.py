@@ -1,0 +1,1 @@
+"""From features to evidence for classes. Calibration, acceptance and storage lie outside."""

@@ -1,0 +1,217 @@
+"""A linear support vector machine on bags of features, each scaled by how well it tells classes apart."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from indexer.labels.classifiers.task import Targets, shuffles
+from indexer.labels.features.hashing import KIND_SHIFT
+from indexer.labels.features.ragged import Ragged, Rows, Vocabulary, without_negatives
+from indexer.labels.storage import Array
+
+COST = 0.3
+KIND_WEIGHTS = np.array([1.0, 0.7, 0.55, 0.5], np.float32)
+WEAKEST_FEATURE = 0.04
+MOST_WEIGHTS = 16_000_000
+# Dual variables are kept as bytes, in these steps. That also skips the updates too small to matter.
+DUAL_STEP = 1 / 96
+BIAS_FEATURE = 0.02
+Floats = NDArray[np.float32]
+
+
+@dataclass(eq=False)
+class Linear:
+    """A feature's weights are `weights * steps`; its `sizes` count towards the length of the text."""
+
+    vocabulary: Vocabulary
+    weights: Array
+    steps: Array
+    sizes: Array
+    bias: Array
+
+    @classmethod
+    def of(cls, buckets: NDArray[np.int32], weights: Floats, sizes: Floats, bias: Floats) -> Self:
+        levels, steps = _quantized(weights)
+        return cls(Vocabulary(buckets), levels, steps, sizes, bias)
+
+    def scores(self, bags: Ragged) -> Floats:
+        scores = _scores(*self.vocabulary.known(bags), self.weights, self.steps, self.sizes)
+        return np.asarray(scores[:, : len(self.bias)] + self.bias)
+
+
+def padded(class_count: int) -> int:
+    """Whole vector registers are faster than a remainder."""
+    return -(-class_count // 8) * 8
+
+
+def fit_linear(vocabulary: Vocabulary, bags: Ragged, targets: Targets, rows: Rows, epochs: int) -> Linear:
+    """`bags` are numbered by `vocabulary`. Only the classes of `rows` are looked at."""
+    kept, scales = _telling_features(vocabulary, bags, targets, rows)
+    numbers = np.full(len(vocabulary), -1, np.int32)
+    numbers[kept] = np.arange(len(kept))
+    bags = without_negatives(Ragged(bags.offsets, numbers.take(bags.ids)))
+    sizes, count = scales**2, targets.class_count
+    weights = np.zeros((len(kept), padded(count)), np.float32)
+    bias = np.full(count, -1 if targets.several else 0, np.float32)
+    duals = np.zeros((bags.row_count, count), np.uint8)
+    for epoch, order in enumerate(shuffles(rows, epochs)):
+        if epoch % 2 == 0 < epoch:  # Texts that are already right by a margin seldom change.
+            order = order[duals.max(axis=1)[order] > 0]
+        _descend(*bags, *targets.classes, targets.several, order, sizes, weights, bias, duals)
+    return Linear.of(vocabulary.buckets[kept], weights, sizes, bias)
+
+
+def _telling_features(
+    vocabulary: Vocabulary, bags: Ragged, targets: Targets, rows: Rows
+) -> tuple[Rows, Floats]:
+    """The features worth a row of weights, and scales that give the average text a length of one."""
+    by_class = targets.matrix[rows].tocsc()
+    texts, strength = _strengths(
+        *bags, rows, by_class.indptr.astype(np.int64), rows[by_class.indices], len(vocabulary)
+    )
+    kept = np.flatnonzero(strength >= WEAKEST_FEATURE)
+    if len(kept) > (room := MOST_WEIGHTS // padded(targets.class_count)):
+        kept = np.sort(kept[np.argsort(-strength[kept] * texts[kept], kind="stable")[:room]])
+    rarity = 1 + np.log((len(rows) + 1) / (texts[kept] + 1))
+    scales = KIND_WEIGHTS[vocabulary.buckets[kept] >> KIND_SHIFT] * np.sqrt(rarity) * strength[kept] ** 0.6
+    return kept, (scales / np.sqrt(np.sum(scales**2 * texts[kept]) / len(rows))).astype(np.float32)
+
+
+@njit(cache=True, nogil=True)
+def _strengths(
+    offsets: Rows, features: NDArray[np.int32], rows: Rows, class_offsets: Rows, members: Rows, count: int
+) -> Any:
+    """Each feature's number of texts, and the most that it raises the share of any class, from 0 to 1."""
+    texts, in_class = np.zeros(count, np.int32), np.zeros(count, np.int32)
+    strength, met = np.zeros(count, np.float32), np.empty(count + 1, np.uint32)
+    for row in rows:
+        for feature in features[offsets[row] : offsets[row + 1]]:
+            texts[np.uint32(feature)] += 1
+    for label in range(len(class_offsets) - 1):
+        share, end = (class_offsets[label + 1] - class_offsets[label]) / (len(rows) + 1), 0
+        for row in members[class_offsets[label] : class_offsets[label + 1]]:
+            for feature in features[offsets[row] : offsets[row + 1]]:
+                met[np.uint64(end)] = feature
+                end += in_class[np.uint32(feature)] == 0
+                in_class[np.uint32(feature)] += 1
+        for feature in met[:end]:
+            excess = in_class[feature] - 1 - texts[feature] * share
+            strength[feature] = max(strength[feature], excess / ((texts[feature] + 5) * (1 - share)))
+            in_class[feature] = 0
+    return texts, strength
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _sum_rows(features: NDArray[np.int32], weights: Any, steps: Any, sizes: Floats, sums: Floats) -> Any:
+    """Fills `sums` with a text's scores. Returns its features' shared factor and its squared length."""
+    sums[:] = 0
+    size = np.float32(0)
+    for number in features:
+        feature = np.uint32(number)
+        size += sizes[feature]
+        step = np.float32(1) if steps is None else steps[feature]
+        for label in range(len(sums)):
+            sums[label] += step * np.float32(weights[feature, label])
+    # Short of unit length: more evidence should count for somewhat more.
+    factor = np.float32((0.05 + size) ** -0.35)
+    for label in range(len(sums)):
+        sums[label] *= factor
+    return factor, size * factor * factor
+
+
+@njit(cache=True, nogil=True)
+def _scores(offsets: Rows, features: NDArray[np.int32], weights: Any, steps: Floats, sizes: Floats) -> Any:
+    scores = np.empty((len(offsets) - 1, weights.shape[1]), np.float32)
+    for row in range(len(scores)):
+        _sum_rows(features[offsets[row] : offsets[row + 1]], weights, steps, sizes, scores[row])
+    return scores
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _solve_one_of(scores: Floats, duals: Any, true: int, length: float) -> None:
+    """Turns scores into best duals, for the squared hinge of Weston and Watkins."""
+    ridge, total = length + 0.5 / COST, 0.0
+    for label in range(len(duals)):
+        total += duals[label]
+    lead = scores[true] - length * total * DUAL_STEP
+    for label in range(len(duals)):
+        scores[label] += 1 - lead + length * duals[label] * DUAL_STEP
+    scores[true] = level = 0.0
+    while True:
+        above, excess = 0, np.float32(0)
+        for label in range(len(duals)):
+            above += scores[label] > level
+            excess += scores[label] * (scores[label] > level)
+        before, level = level, length * float(excess) / (ridge + above * length)
+        if level < before + 1e-3:
+            break
+    for label in range(len(duals)):
+        scores[label] = (scores[label] - level) / ridge
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _descend(
+    offsets: Rows,
+    features: NDArray[np.int32],
+    class_offsets: Rows,
+    classes: NDArray[np.int32],
+    several: bool,
+    order: Rows,
+    sizes: Floats,
+    weights: Floats,
+    bias: Floats,
+    duals: NDArray[np.uint8],
+) -> None:
+    """One pass of dual coordinate descent, which writes only to the classes whose duals change."""
+    count = len(bias)
+    scores, signs = np.empty(weights.shape[1], np.float32), np.empty(count, np.float32)
+    changed, changes = np.empty(count, np.uint32), np.empty(count, np.float32)
+    for row in order:
+        bag, true = features[offsets[row] : offsets[row + 1]], classes[class_offsets[row]]
+        factor, length = _sum_rows(bag, weights, None, sizes, scores)
+        length += BIAS_FEATURE
+        for label in range(count):
+            scores[label] += bias[label]
+            signs[label] = -1
+        if several:
+            for label in classes[class_offsets[row] : class_offsets[row + 1]]:
+                signs[label] = 1
+            for label in range(count):
+                slack = 1 - signs[label] * scores[label] + length * duals[row, label] * DUAL_STEP
+                scores[label] = slack / (length + 0.25 / COST)
+        else:
+            _solve_one_of(scores, duals[row], true, length)
+        end, total = 0, 0.0
+        for label in range(count):
+            dual = int(min(max(scores[label] / DUAL_STEP + 0.5, 0), 255))
+            if dual != duals[row, label]:
+                changed[end], changes[end] = label, signs[label] * (dual - duals[row, label]) * DUAL_STEP
+                duals[row, label] = dual
+                total += changes[end]
+                end += 1
+        if end and not several:
+            changed[end], changes[end] = true, -total
+            end += 1
+        for place in range(end):
+            bias[changed[place]] += BIAS_FEATURE * changes[place]
+        for number in bag[: len(bag) * (end > 0)]:
+            feature = np.uint32(number)
+            value = sizes[feature] * factor
+            for place in range(end):
+                weights[feature, changed[place]] += value * changes[place]
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _quantized(weights: Floats) -> Any:
+    levels, steps = np.empty(weights.shape, np.int8), np.empty(len(weights), np.float32)
+    for feature in range(len(weights)):
+        largest = np.float32(1e-9)
+        for label in range(weights.shape[1]):
+            largest = max(largest, abs(weights[feature, label]))
+        steps[feature], per_step = largest / 127, np.float32(127) / largest
+        for label in range(weights.shape[1]):
+            levels[feature, label] = np.rint(weights[feature, label] * per_step)
+    return levels, steps

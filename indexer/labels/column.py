@@ -1,0 +1,76 @@
+"""The model of one label column."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from indexer.labels.calibration import Calibration, Guesses
+from indexer.labels.classes import class_key, merged_values
+from indexer.labels.classifiers.ensemble import Ensemble
+from indexer.labels.inputs import Input, lacks_inputs
+from indexer.labels.storage import Array
+from indexer.labels.texts import Texts
+
+
+@dataclass(eq=False)
+class HeldOut:
+    """The guesses for the training texts by models that had not seen them, under their sorted keys."""
+
+    keys: Array
+    classes: Array
+    confidences: Array
+
+
+@dataclass(eq=False)
+class ColumnModel:
+    """A guess is accepted from its class's entry in `thresholds` on."""
+
+    name: str
+    classes: list[str]
+    merge: dict[str, str]
+    inputs: list[Input]
+    classifier: Ensemble
+    calibration: Calibration
+    thresholds: Array
+    held_out: HeldOut
+
+    def guesses(self, texts: Texts) -> Guesses:
+        stored = self.held_out
+        places = np.minimum(np.searchsorted(stored.keys, texts.keys), len(stored.keys) - 1)
+        guesses = Guesses(stored.classes[places], stored.confidences[places])
+        for rows, reading in texts.readings(np.flatnonzero(stored.keys[places] != texts.keys)):
+            guesses.classes[rows], guesses.confidences[rows] = self.calibration.guesses(
+                self.classifier.shortlist(reading)
+            )
+        return guesses
+
+    def accepted(self, guesses: Guesses, texts: Texts, reports: pl.DataFrame) -> NDArray[np.bool_]:
+        judged = (texts.keys != 0) & ~lacks_inputs(reports, self.inputs)
+        return np.asarray((guesses.confidences >= self.thresholds[guesses.classes]) & judged[:, np.newaxis])
+
+    def predict(self, texts: Texts, reports: pl.DataFrame) -> pl.Series:
+        guesses, names = self.guesses(texts), pl.Series(self.classes)
+        rows, places = np.nonzero(self.accepted(guesses, texts, reports))
+        classes = guesses.classes[rows, places]
+        keys = pl.Series([class_key(name) for name in self.classes])
+        sure = pl.DataFrame(
+            {"row": rows.astype(np.uint32), "accepted": names.gather(classes), "key": keys.gather(classes)}
+        )
+        theirs = merged_values(reports, self.name, self.merge)
+        contradicted = sure.join(theirs, on="row", how="semi").join(theirs, on=["row", "key"], how="anti")
+        best = pl.DataFrame(
+            {"label": names.gather(guesses.classes[:, 0]), "confidence": guesses.confidences[:, 0]}
+        )
+        return (
+            best.with_row_index("row")
+            .join(sure.group_by("row").agg("accepted"), on="row", how="left", maintain_order="left")
+            .select(
+                "label",
+                pl.col("confidence").cast(pl.Float64).round(4),
+                pl.col("accepted").fill_null([]),
+                disagrees=pl.col("row").is_in(contradicted["row"].implode()),
+            )
+            .to_struct(self.name)
+        )

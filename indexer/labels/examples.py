@@ -1,0 +1,77 @@
+"""Which reports a column learns from, in order of time, and the folds that they fall in."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from indexer.labels.features.ragged import Rows
+
+FOLDS = 3
+FEWEST_EXAMPLES = 20
+MOST_WORDS = 4_000_000
+
+
+def in_time_order(reports: pl.DataFrame, keys: NDArray[np.uint64]) -> Rows:
+    """Undated reports come first. Ties are shuffled, since an export may be sorted by its label."""
+    dates = reports.get_column("date", default=None)
+    frame = pl.DataFrame({"key": keys}).with_columns(date=pl.lit(dates, pl.String))
+    return (
+        frame.select(pl.arg_sort_by("date", "key", maintain_order=True))
+        .to_series()
+        .to_numpy()
+        .astype(np.int64)
+    )
+
+
+def class_sets(classes: csr_array) -> pl.Series:
+    """A number that reports with the same classes share; null for a report with none."""
+    numbers = classes @ np.random.default_rng(0).integers(1, 2**40, classes.shape[1]).astype(np.float64)
+    return pl.Series(numbers).replace(0, None)
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    """Fold `i` is `rows[edges[i]:edges[i + 1]]`. Each is later than the one before."""
+
+    rows: Rows
+    edges: Rows
+
+    @classmethod
+    def choose(
+        cls,
+        order: Rows,
+        text_keys: NDArray[np.uint64],
+        keys: NDArray[np.uint64],
+        lengths: Rows,
+        labels: pl.Series,
+    ) -> Self:
+        """`keys` cover the inputs too. Reports that repeat each other count once, with their usual label."""
+        frame = pl.DataFrame({"text": text_keys, "key": keys, "length": lengths, "label": labels})
+        frame = (
+            frame.with_row_index("row")[order].with_row_index("time").filter(pl.col("key") != 0).drop_nulls()
+        )
+        if frame["key"].is_duplicated().any():
+            frame = frame.sort(pl.len().over("key", "label"), "time").unique("key", keep="last").sort("time")
+        # One text with different inputs stays in one fold. Reports with no text are unrelated.
+        text = pl.when(pl.col("text") == 0).then("key").otherwise("text")
+        frame = frame.filter((pl.col("length").cum_sum(reverse=True) - pl.col("length")) < MOST_WORDS)
+        frame = frame.with_columns(pl.col("time").max().over(text)).sort("time", maintain_order=True)
+        times = frame["time"].to_numpy()
+        inner: Iterable[int] = (
+            np.searchsorted(times, times[len(times) * np.arange(1, FOLDS) // FOLDS]) if len(times) else []
+        )
+        return cls(frame["row"].to_numpy().astype(np.int64), np.unique([0, *inner, len(times)]))
+
+    @property
+    def are_enough(self) -> bool:
+        return len(self.rows) >= FEWEST_EXAMPLES and len(self.edges) > 2
+
+    @property
+    def latest(self) -> slice:
+        """The fold whose model knew earlier reports only."""
+        return slice(self.edges[-2], None)

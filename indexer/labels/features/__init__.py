@@ -1,0 +1,1 @@
+"""Texts as hashed features. Nothing here is fitted, so all columns and folds share them."""
