@@ -10,6 +10,10 @@ from benchmarks.harness import Bench
 BENCHMARKS = [
     "speed",
     "faults",
+    "early_warning",
+    "topics",
+    "native_search",
+    "synonym_safety",
 ]
 
 parser = ArgumentParser(prog="python -m benchmarks", description="Runs Incidex beside its peers.")

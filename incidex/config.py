@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import Field, ValidationError
 
+from incidex.digest.settings import DigestSettings
 from incidex.errors import ConfigError
 from incidex.service.settings import ScheduleSettings
 from indexer.saved import replace_text
@@ -21,6 +22,7 @@ class Config(SiteSettings):
         default="http://127.0.0.1:8000", description="Where people reach `incidex serve`, for links to it."
     )
     schedule: ScheduleSettings = Field(default_factory=ScheduleSettings)
+    digest: DigestSettings = Field(default_factory=DigestSettings)
 
 
 def given(**values: Any) -> dict[str, Any]:

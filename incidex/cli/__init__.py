@@ -5,7 +5,20 @@ import sys
 import typer
 
 from analyzers.errors import IncidexError
-from incidex.cli import attach, demo, engine, index, maintenance, search, serve, status
+from incidex.cli import (
+    alerts,
+    attach,
+    demo,
+    engine,
+    index,
+    maintenance,
+    search,
+    serve,
+    status,
+    synonyms,
+    topics,
+    words,
+)
 from incidex.cli.output import warn
 
 app = typer.Typer(
@@ -19,6 +32,8 @@ app.command()(demo.demo)
 app.command()(index.index)
 app.command()(search.search)
 app.command()(search.similar)
+app.command()(topics.topics)
+app.command()(alerts.alerts)
 app.command()(status.status)
 app.command()(attach.attach)
 app.command()(attach.detach)
@@ -27,6 +42,8 @@ app.command()(maintenance.rollback)
 app.command()(maintenance.backup)
 app.command()(maintenance.restore)
 app.command()(serve.serve)
+app.add_typer(synonyms.app, name="synonyms")
+app.add_typer(words.app, name="words")
 app.add_typer(engine.app, name="engine")
 
 

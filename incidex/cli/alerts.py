@@ -1,0 +1,92 @@
+"""`incidex alerts`."""
+
+from datetime import datetime
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from incidex.cli.output import JsonOption, open_site, print_json, say, warn
+
+if TYPE_CHECKING:
+    from indexer.alerts.alert import Alert, State
+    from indexer.site import Site
+
+IDS_SHOWN = 8
+EXCERPT_LENGTH = 200
+
+Replay = Annotated[
+    tuple[datetime, datetime] | None,
+    typer.Option(metavar="FROM TO", formats=["%Y-%m-%d"], help="Show what weekly checks would have raised."),
+]
+
+
+def alerts(
+    replay: Replay = None,
+    show: Annotated[str | None, typer.Option(metavar="ID", help="Show one alert with its reports.")] = None,
+    acknowledge: Annotated[str | None, typer.Option(metavar="ID", help="Close it for this episode.")] = None,
+    mute: Annotated[str | None, typer.Option(metavar="ID", help="Close it for later episodes too.")] = None,
+    reopen: Annotated[str | None, typer.Option(metavar="ID", help="Undo either of those.")] = None,
+    every_state: Annotated[bool, typer.Option("--all", help="List the closed alerts too.")] = False,
+    send: Annotated[bool, typer.Option("--send", help="Send the digest after the check.")] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Look for new and rising subjects, and list the open alerts."""
+    if sum(map(bool, [replay, show, acknowledge, mute, reopen, every_state or send])) > 1:
+        raise typer.BadParameter("--replay, --show, --acknowledge, --mute and --reopen each stand alone.")
+    site = open_site()
+    verdicts: dict[str | None, State] = {acknowledge: "acknowledged", mute: "muted", reopen: "open"}
+    if show:
+        _show_detail(site, show, as_json)
+        return
+    if replay:
+        from indexer.alerts.checking import replay_alerts
+
+        listed = replay_alerts(site, replay[0].date(), replay[1].date())
+    elif alert_id := acknowledge or mute or reopen:
+        from indexer.alerts.upkeep import set_state
+
+        listed = [set_state(site, alert_id, verdicts[alert_id])]
+    else:
+        listed = _checked(site, every_state, send)
+    if as_json:
+        print_json(listed)
+    else:
+        say("\n\n".join(map(_described, listed)) or "No alerts.")
+
+
+def _checked(site: "Site", every_state: bool, send: bool) -> "list[Alert]":
+    from incidex.config import read_config
+    from incidex.digest.sending import send_digest
+    from indexer.alerts.checking import check_alerts
+    from queries.alerts import list_alerts
+
+    check = check_alerts(site)
+    if check.day:
+        warn(f"Checked the reports up to {check.day}: {len(check.raised)} new.")
+    else:
+        warn("No report is dated today or earlier, and alerts need dates. Index with --date.")
+    if send:
+        config = read_config(site.folder)
+        warn(f"Alerts sent: {send_digest(site, config.digest, config.page_url)}.")
+    return list_alerts(site, None if every_state else "open")
+
+
+def _show_detail(site: "Site", alert_id: str, as_json: bool) -> None:
+    from queries.alerts import alert_detail
+
+    detail = alert_detail(site, alert_id)
+    if as_json:
+        print_json(detail)
+        return
+    say(_described(detail.alert))
+    if detail.alert.related_terms:
+        say(f"  Rising with it: {', '.join(detail.alert.related_terms)}")
+    for report in detail.reports:
+        say(f"\n{report.key}  {(report.date or '')[:10]}\n  {' '.join(report.text[:EXCERPT_LENGTH].split())}")
+
+
+def _described(alert: "Alert") -> str:
+    state = "" if alert.state == "open" else f" [{alert.state}]"
+    ids = ", ".join(alert.report_ids[-IDS_SHOWN:]) + (", …" if alert.observed > IDS_SHOWN else "")
+    heading = f"{alert.date}  {alert.id}{state}  {alert.title}: {', '.join(alert.terms)}"
+    return f"{heading}\n  {alert.figures}\n  Reports: {ids}"

@@ -1,0 +1,70 @@
+"""`incidex topics`."""
+
+from datetime import datetime
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from incidex.cli.output import JsonOption, open_site, print_json, say
+
+if TYPE_CHECKING:
+    from queries.topics import Topic
+    from queries.topics_of_period import Span, SpanView
+
+_DAY = ["%Y-%m-%d"]
+
+
+def topics(
+    topic_id: Annotated[
+        str | None, typer.Argument(metavar="[ID]", help="Show this topic's counts and words over time.")
+    ] = None,
+    by: Annotated[
+        Literal["week", "month", "quarter", "year"], typer.Option(help="What to count by.")
+    ] = "month",
+    day: Annotated[
+        datetime | None, typer.Option(formats=_DAY, help="That day's recurring and new words.")
+    ] = None,
+    week: Annotated[
+        datetime | None, typer.Option(formats=_DAY, help="The same, for that day's week.")
+    ] = None,
+    month: Annotated[datetime | None, typer.Option(formats=["%Y-%m"], help="The same, for a month.")] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Show what the reports are about, and how that changes."""
+    from queries.topics import find_topic, list_topics
+    from queries.topics_of_period import topics_of_span
+
+    if sum(map(bool, [topic_id, day, week, month])) > 1:
+        raise typer.BadParameter("Give only one of ID, --day, --week and --month.")
+    live = open_site().live()
+    spans: dict[datetime | None, Span] = {day: "day", week: "week", month: "month"}
+    if moment := day or week or month:
+        (print_json if as_json else _show_span)(topics_of_span(live, moment.date(), spans[moment]))
+    elif topic_id:
+        (print_json if as_json else _show_topic)(find_topic(live, topic_id, interval=by))
+    else:
+        (print_json if as_json else _show_list)(list_topics(live, interval=by))
+
+
+def _show_list(listed: "list[Topic]") -> None:
+    if not listed:
+        say("There is too little text for topics. With more reports, run `incidex index --retrain`.")
+    for topic in listed:
+        say(f"{topic.reports:>8,}  {topic.id:<34}{', '.join(topic.words)}")
+
+
+def _show_topic(topic: "Topic") -> None:
+    say(f"{topic.name}: {topic.reports:,} reports")
+    for start, words in topic.words_by_period.items():
+        say(f"From {start}: {', '.join(words)}")
+    most = max(topic.counts.values(), default=1)
+    for start, count in topic.counts.items():
+        say(f"{start} {count:>7,} {'#' * round(40 * count / most)}")
+
+
+def _show_span(view: "SpanView") -> None:
+    say(f"The {view.span} of {view.start}: {view.reports:,} reports, against {view.earlier_spans} before it.")
+    for topic in view.topics:
+        say(f"{topic.reports:>8,}  {topic.id:<34}{', '.join(topic.words)}")
+    say(f"Recurring: {', '.join(view.recurring) or 'none'}")
+    say(f"New: {', '.join(view.new) or 'none'}")

@@ -1,0 +1,1 @@
+"""Sends the alerts that are news by e-mail and to a webhook."""

@@ -1,0 +1,5 @@
+from analyzers.errors import IncidexError
+
+
+class DigestError(IncidexError):
+    pass

@@ -1,0 +1,78 @@
+"""What a digest says: the alerts' terms, figures and links, and report text only if that was asked for."""
+
+import datetime
+import re
+from collections.abc import Mapping
+from urllib.parse import quote
+
+from pydantic import BaseModel
+
+from indexer.alerts.alert import Alert, Kind
+
+MOST_ALERTS_WRITTEN_OUT = 20
+REPORTS_LISTED = 5
+EXCERPT_LENGTH = 200
+
+
+class ReportLink(BaseModel):
+    id: str
+    url: str
+    excerpt: str | None = None
+
+
+class Item(BaseModel):
+    id: str
+    date: datetime.date
+    kind: Kind
+    terms: list[str]
+    within: str | None
+    observed: int
+    expected: float
+    since: datetime.date
+    url: str
+    reports: list[ReportLink]
+
+
+class Digest(BaseModel):
+    subject: str
+    text: str
+    alerts: list[Item]
+
+
+def listed_reports(alert: Alert) -> list[str]:
+    return alert.report_ids[-REPORTS_LISTED:]
+
+
+def compose(alerts: list[Alert], page_url: str, texts: Mapping[str, str]) -> Digest:
+    """`texts` has the reports whose start may be quoted."""
+    page = page_url.rstrip("/")
+    strongest = sorted(alerts, key=lambda alert: -alert.score)
+    items = [_item(alert, page, texts) for alert in strongest]
+    paragraphs = list(map(_paragraph, strongest[:MOST_ALERTS_WRITTEN_OUT], items))
+    if len(items) > len(paragraphs):
+        paragraphs.append(f"And {len(items) - len(paragraphs)} more: {page}/alerts")
+    subject = f"Incidex: {len(alerts)} new alert{'s' * (len(alerts) > 1)}"
+    return Digest(subject=subject, text="\n\n".join(paragraphs), alerts=items)
+
+
+def _item(alert: Alert, page: str, texts: Mapping[str, str]) -> Item:
+    reports = [
+        ReportLink(
+            id=key,
+            url=f"{page}/reports/{quote(key, safe='')}",
+            excerpt=texts[key][:EXCERPT_LENGTH] if key in texts else None,
+        )
+        for key in listed_reports(alert)
+    ]
+    return Item(**alert.model_dump(), url=f"{page}/alerts/{alert.id}", reports=reports)
+
+
+def _paragraph(alert: Alert, item: Item) -> str:
+    lines = [_plain(f"{alert.title}: {', '.join(alert.terms)}"), alert.figures, item.url]
+    lines += [f"  {report.url} {_plain(report.excerpt or '')}".rstrip() for report in item.reports]
+    return "\n".join(lines)
+
+
+def _plain(text: str) -> str:
+    """On one line, and without the brackets that chat services read as mentions and links."""
+    return re.sub(r"[\s\x00-\x1f]+", " ", text).translate(str.maketrans("<>[]", "‹›()"))

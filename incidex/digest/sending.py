@@ -1,0 +1,42 @@
+"""Sends each open alert once to each recipient."""
+
+from incidex.digest.channels import channels
+from incidex.digest.errors import DigestError
+from incidex.digest.message import compose, listed_reports
+from incidex.digest.settings import DigestSettings
+from indexer.alerts.alert import Alert
+from indexer.alerts.store import AlertStore
+from indexer.site import Site
+
+
+def send_digest(site: Site, settings: DigestSettings, page_url: str) -> int:
+    """Returns how many alerts went out. One that failed for a recipient is sent to them by the next call."""
+    ways_out = channels(settings)
+    if not ways_out:
+        return 0
+    sent, failures = set(), []
+    with site.locked():
+        store = AlertStore(site)
+        alerts = [alert for alert in store.read() if alert.state == "open"]
+        for name, send in ways_out.items():
+            due = [alert for alert in alerts if name not in alert.sent_by]
+            if not due:
+                continue
+            try:
+                send(compose(due, page_url, _texts(site, due) if settings.excerpts else {}))
+            except DigestError as error:
+                failures.append(str(error))
+                continue
+            for alert in due:
+                alert.sent_by.append(name)
+                sent.add(alert.id)
+            store.write(due)
+    if failures:
+        raise DigestError(" ".join([*dict.fromkeys(failures), "The next digest tries again."]))
+    return len(sent)
+
+
+def _texts(site: Site, alerts: list[Alert]) -> dict[str, str]:
+    keys = [key for alert in alerts for key in listed_reports(alert)]
+    pages = site.engine.scan(site.live().index, {"query": {"ids": {"values": keys}}, "_source": ["text"]})
+    return {hit["_id"]: hit["_source"]["text"] for hits in pages for hit in hits}

@@ -1,0 +1,9 @@
+from indexer.errors import IndexerError
+
+
+class AlertError(IndexerError):
+    pass
+
+
+class UnknownAlertError(AlertError):
+    pass
