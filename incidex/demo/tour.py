@@ -1,0 +1,69 @@
+"""Indexes the sample reports in a folder and an index of their own, and asks a few questions."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlencode
+
+from analyzers.languages import language_code
+from incidex.config import CONFIG_FILE, read_config
+from incidex.demo.reports import write_sample_reports
+from incidex.demo.wording import Examples, load_wording
+from incidex.errors import ConfigError
+from incidex.indexing import IndexJob, IndexRequest
+from indexer.engine.local.node import LocalEngine
+from indexer.labels.explanation import Explanation
+from indexer.outcome import Outcome
+from indexer.progress import Progress
+from indexer.updating import Wishes
+from queries.search import SearchResults, search
+from queries.similar import SimilarResults, similar_to_text
+
+SAMPLES_FILE = "synthetic-reports.csv"
+COLUMNS = {"id": "id", "date": "date", "text": ["text"], "labels": ["category"], "fields": ["department"]}
+REPORTS_SHOWN = 3
+
+
+@dataclass
+class Tour:
+    folder: Path
+    examples: Examples
+    indexed: Outcome
+    search: SearchResults
+    similar: SimilarResults
+    predicted: dict[str, Explanation]
+    curl: str
+    synthetic: bool = True
+
+
+def take_tour(parent: Path, language: str, progress: Progress) -> Tour:
+    language = language_code(language)
+    examples = load_wording(language).examples
+    folder, alias = parent / language, f"synthetic-demo-{language}"
+    _claim(folder, alias)
+    write_sample_reports(folder / SAMPLES_FILE, language)
+    # The index may stem from a demo in another folder.
+    wishes = Wishes(take_over=True)
+    request = IndexRequest(SAMPLES_FILE, COLUMNS, language, index=alias, wishes=wishes)
+    job = IndexJob(folder, request, progress)
+    indexed, live = job.run(), job.site.live()
+    return Tour(
+        folder,
+        examples,
+        indexed,
+        search(live, examples.search, limit=REPORTS_SHOWN),
+        similar_to_text(live, examples.report, k=REPORTS_SHOWN),
+        live.model.labeller.explain(examples.report),
+        LocalEngine().curl_example(f"/{alias}/_search?{_native_query(examples.search)}"),
+    )
+
+
+def _claim(folder: Path, alias: str) -> None:
+    """Made-up reports must never end up among real ones."""
+    folder.mkdir(parents=True, exist_ok=True)
+    engine = read_config(folder).engine
+    if (folder / CONFIG_FILE).exists() and (engine.url or engine.index != alias):
+        raise ConfigError(f"{folder} has settings for another index. Run the demo from another folder.")
+
+
+def _native_query(word: str) -> str:
+    return urlencode({"q": word, "size": REPORTS_SHOWN, "_source": "text", "pretty": "true"})
