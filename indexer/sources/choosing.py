@@ -67,6 +67,9 @@ def _choose_id(columns: list[Profile]) -> Profile | None:
 
 def _choose_date(columns: list[Profile]) -> Profile | None:
     def fits(column: Profile) -> bool:
+        # If these cannot be read, the user should hear of it.
+        if names.words_of(column.name) in ("date", "datum"):
+            return True
         if names.is_personal(column.name) or not column.dates:
             return False
         # Under a name that says nothing, dates of which many lie before 2000 may be birthdays.
@@ -76,9 +79,8 @@ def _choose_date(columns: list[Profile]) -> Profile | None:
         rank = names.date_rank(column.name)
         return rank > 0, column.filled >= 0.9, rank, column.filled
 
-    return max(
-        (column for column in columns if column.filled >= 0.3 and fits(column)), key=merit, default=None
-    )
+    filled = [column for column in columns if column.filled >= 0.3 or column.sample.is_empty()]
+    return max(filter(fits, filled), key=merit, default=None)
 
 
 def _choose_texts(columns: list[Profile]) -> list[Profile]:

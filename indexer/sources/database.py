@@ -10,7 +10,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError, NoSuchModuleError, SQLAlch
 
 from indexer.sources.errors import SourceError
 from indexer.sources.records import table_of_numbered_records
-from indexer.sources.settings import Columns
+from indexer.sources.settings import Columns, name_key
 from indexer.sources.table import BATCH_ROWS, Table, distinct_names, find_columns
 
 _CONNECT_SECONDS = 15
@@ -113,12 +113,15 @@ def _subquery(query: str) -> sql.FromClause:
 def _read(connection: sql.Connection, name: str, source: sql.FromClause, wanted: list[str]) -> Table:
     everything: sql.Select[Any] = sql.select(sql.literal_column("*")).select_from(source)
     header = list(connection.execute(everything.where(sql.false())).keys())
-    chosen = find_columns(name, header, wanted)
+    # A dotted name that is no column leads into a JSON column.
+    keys = {name_key(column) for column in header}
+    roots = [column if name_key(column) in keys else column.partition(".")[0] for column in wanted]
+    chosen = find_columns(name, header, roots)
     statement = everything.with_only_columns(*(sql.column(name, sql.types.NullType) for name in chosen))
     rows = connection.execute(statement, execution_options={"yield_per": BATCH_ROWS})
     names = distinct_names(chosen)
     records = (dict(zip(names, row, strict=True)) for row in rows)
-    return table_of_numbered_records(name, enumerate(records, 1), [], [])
+    return table_of_numbered_records(name, enumerate(records, 1), wanted, [])
 
 
 def _cause(error: Exception) -> str:

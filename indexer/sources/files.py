@@ -19,7 +19,7 @@ from indexer.sources.table import Table
 _GZIP = b"\x1f\x8b"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # With more to choose from, a file that has only a few accents is often taken for Baltic or Cyrillic.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _JSON = re.compile(r'(?:\s*+(?://|#|```).*+)*+\s*+(?:\{\s*["}]|\[\s*[{\[\]])')
 _MARKUP = re.compile(r"\s*<(?:[?!]|html|table)", re.IGNORECASE)
 

@@ -5,20 +5,7 @@ from pathlib import Path
 
 from indexer.sources.errors import SourceError
 
-_SUFFIXES = {
-    ".csv",
-    ".tsv",
-    ".tab",
-    ".txt",
-    ".xlsx",
-    ".xlsm",
-    ".xlsb",
-    ".xls",
-    ".ods",
-    ".json",
-    ".jsonl",
-    ".ndjson",
-}
+_SUFFIXES = {".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xls", ".json", ".jsonl", ".ndjson"}
 _TEMPORARY_PREFIXES = (".", "~")
 _TEMPORARY_SUFFIXES = {".tmp", ".temp", ".part", ".partial", ".filepart", ".crdownload", ".lock"}
 

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import polars as pl
 
-from indexer.sources.choice.names import is_date_name, is_personal
+from indexer.sources.choice.names import is_date_name, is_personal, is_text_name
 from indexer.sources.choice.people import identifies_people
 from indexer.sources.values.cells import tidy
 from indexer.sources.values.dates import date_share
@@ -29,7 +29,8 @@ class Profile:
 
     @cached_property
     def personal(self) -> bool:
-        return is_personal(self.name) or identifies_people(self._some)
+        narrative = is_text_name(self.name) and self.words >= 2 and self.share(r"\s\p{Ll}{4}") > 0.5
+        return is_personal(self.name) or (not narrative and identifies_people(self._some))
 
     @cached_property
     def words(self) -> float:

@@ -25,6 +25,8 @@ def read_delimited(name: str, stream: TextIO, wanted: Sequence[str]) -> Table:
     separator, head = _read_head(stream, wanted)
     if not head:
         raise SourceError(f"{name} has no readable row. Check the export that made it.")
+    if separator == _NO_SEPARATOR and name_score(re.split("[,;]", head[0].cells[0])[:50], [])[1] > 1:
+        raise SourceError(f"{name} has each whole row in one cell. Split it with Text to Columns.")
     if len(head[0].cells) > MAX_COLUMNS:
         raise SourceError(too_wide(name))
     header = find_header(head, wanted)

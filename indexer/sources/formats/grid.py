@@ -40,14 +40,15 @@ def report_rows(
     if len(header.names) > MAX_COLUMNS:
         raise SourceError(too_wide(source))
     cells = positions(len(header.names))
-    kept = {cells[header.names.index(name)]: name for name in find_columns(source, header.names, wanted)}
+    names = find_columns(source, header.names, wanted)
+    kept = [pl.col(cells[header.names.index(name)]).alias(name) for name in names]
     last = pl.DataFrame(schema={LINE: pl.Int64} | dict.fromkeys(cells, pl.String))
     for batch in batches:
         rows = pl.concat([last, _without_filler(batch.select(LINE, *cells), header)])
         done = max(rows.height - 2 * _FOOTER_ROWS, 0)
         last = rows.slice(done)
-        yield rows.head(done).select(LINE, *kept).rename(kept)
-    yield _without_footer(last).select(LINE, *kept).rename(kept)
+        yield rows.head(done).select(LINE, *kept)
+    yield _without_footer(last).select(LINE, *kept)
 
 
 def _filled(rows: pl.DataFrame) -> list[pl.Expr]:

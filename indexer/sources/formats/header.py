@@ -84,7 +84,8 @@ def _by_name(rows: Sequence[Row], wanted: Sequence[str]) -> int | None:
 def _by_layout(rows: Sequence[Row], width: int) -> int | None:
     """The first row that spans the table, unless a later one has the better claim."""
     position = _first_full(rows)
-    if _holds_data(rows[position].cells):
+    first = rows[position].cells
+    if _holds_data(first) and name_score(first, [])[1] < 2 and first[0].lower() != "id":
         later = range(position + 1, min(position + 10, len(rows)))
         return next((n for n in later if _only_names(rows[n]) and name_score(rows[n].cells, [])[1] > 1), None)
     for below in range(position + 1, min(position + 10, len(rows))):

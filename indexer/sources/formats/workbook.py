@@ -1,4 +1,4 @@
-"""Reads the reports in an Excel or OpenDocument workbook."""
+"""Reads the reports in an Excel workbook."""
 
 import io
 import re

@@ -53,7 +53,10 @@ class Column:
 
 def tidy(cells: pl.Series) -> pl.Series:
     """Trims cells, composes their accents, and makes the empty ones null."""
-    cells = cells.str.strip_chars(PADDING).replace("", None)
+    # Polars would take a name such as ^a$ for a pattern.
+    cells = cells.alias("cells")
+    if cells.str.contains(f"^(?:[{PADDING}]|$)").any() or cells.str.contains(f"[{PADDING}]$").any():
+        cells = cells.str.strip_chars(PADDING).replace("", None)
     beyond_ascii = (cells.str.len_bytes() != cells.str.len_chars()).arg_true()
     if len(beyond_ascii) and cells.gather(beyond_ascii).str.contains(r"[\p{M}\p{Hangul}]").any():
         return cells.str.normalize("NFC")

@@ -1,5 +1,6 @@
 """Reads a column of dates, all in one order of day and month."""
 
+from datetime import date
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -49,6 +50,12 @@ def read_dates(column: Column, date_format: str | None, time_zone: str) -> Dates
         days = {spelling: read_day(spelling, stated.pattern) for spelling in spellings}
         ordered = {spelling: day for spelling, day in days.items() if day.ordered}
         order = _Evidence(column, ordered).order(stated.order)
+        if order and _half_converted(list(days.values()), order):
+            raise column.error(
+                column.cells.str.contains(r"^[0-9]{4}"),
+                "has dates whose day and month a spreadsheet seems to have swapped",
+                "Index the original export, without opening and saving it.",
+            )
         if order and not stated.order:
             found.append(format_of(next(iter(ordered)), order))
         chosen = pl.Series([getattr(day, order or "day_first") for day in days.values()], dtype=pl.Date)
@@ -93,6 +100,18 @@ class _Evidence:
     def _ask(self, fault: str, spellings: list[str]) -> SourceError:
         rows = self.column.cells.str.normalize("NFKC").str.starts_with(spellings[0]).fill_null(False)
         return self.column.error(rows if rows.any() else self.column.cells.is_not_null(), fault, FORMAT_FIX)
+
+
+def _half_converted(days: list[Day], order: Order) -> bool:
+    """A spreadsheet set to the other order converts 3/4/2026 wrongly, and leaves 25/4/2026 as text."""
+    left: list[date] = [getattr(day, order) for day in days if day.ordered and getattr(day, order)]
+    converted = [day.day_first for day in days if day.day_first and not day.ordered]
+    if not left or any(day.day <= 12 for day in left) or any(day.day > 12 for day in converted):
+        return False
+    first, last = min(left).replace(day=1), max(left)
+    as_read = sum(first <= day <= last for day in converted)
+    swapped = sum(first <= date(day.year, day.day, day.month) <= last for day in converted)
+    return swapped > as_read or len(converted) >= 20
 
 
 def _may_start_with_year(spellings: list[str]) -> bool:

@@ -86,6 +86,10 @@ def test_a_personal_name_is_enough(name):
         assert choose({name: cells, "text": NARRATIVES}) == {"text": ["text"]}
 
 
+def test_a_narrative_may_mention_people():
+    assert choose({"text": ["Jan fell", "Mary slipped"]}) == {"text": ["text"]}
+
+
 def test_a_wide_table_gives_a_few_labels_and_fields():
     chosen = choose({"text": NARRATIVES} | {f"Cause {n}": [f"a{n}", f"b{n}"] for n in range(100)})
     assert (len(chosen["labels"]), len(chosen["fields"])) == (3, 12)

@@ -96,6 +96,12 @@ def test_native_types(database):
 
 
 @only_postgresql
+def test_a_dotted_name_leads_into_a_json_column(database):
+    query = "SELECT jsonb_build_object('text', 'Fell', 'patient', 'Jansen') AS form"
+    assert database.query(query, Columns(text=["form.text"])).frame.to_dicts() == [{"form.text": "Fell"}]
+
+
+@only_postgresql
 def test_errors_show_no_row_value_or_password(database):
     with pytest.raises(SourceError, match="InvalidTextRepresentation") as error:
         database.query("SELECT CAST(patient AS int) FROM {}")

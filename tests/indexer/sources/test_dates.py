@@ -88,6 +88,11 @@ def test_a_saved_order_settles_doubt_and_other_spellings_still_read(dated, cells
     assert (dates(reports), reports.columns.date_format) == (expected, "%d/%m/%Y")
 
 
+def test_dates_that_a_spreadsheet_half_converted_are_refused(dated):
+    with pytest.raises(SourceError, match="swapped"):
+        dated("2026-04-03", "2026-05-03", "13/03/2026", "14/03/2026")
+
+
 def test_one_slip_does_not_overturn_the_saved_order(dated):
     with pytest.raises(SourceError, match=r"contradicts.*line 3"):
         dated("03/04/2026", "04/13/2026", date_format="%d/%m/%Y")

@@ -148,6 +148,12 @@ def test_a_file_without_a_header_loses_no_row(read):
     assert read(FIRST + SECOND).frame["text"].to_list() == [row[2] for row in EXPECTED]
 
 
+def test_names_may_be_years_or_look_like_patterns(read):
+    content = "id,2025,2026,*,^a$,text\n1,3,4,b,c,Fell\n"
+    assert read(content).frame["text"].to_list() == ["Fell"]
+    assert read(content, text=["*", "^a$"]).frame["text"].to_list() == ["b\n\nc"]
+
+
 def test_repeated_and_empty_names_can_be_told_apart(read):
     reports = read("id,text,Text,\n1,one,two,three\n", text=["text", "text 2", "column 4"])
     assert reports.frame["text"].to_list() == ["one\n\ntwo\n\nthree"]
@@ -200,6 +206,7 @@ def test_any_content_gives_reports_or_a_source_error(read, content, below_header
         (gzip.compress(PLAIN.encode())[:-12], "incomplete"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not text"),
         (b"PK\x03\x04 half a workbook", "damaged"),
+        (b'"id,text"\n"1,Fell"\n', "in one cell"),
         (b"<html><table><tr><td>id", "HTML"),
         (b"id,story\n1,Fell\n", "no column 'date'. Name one of: id, story"),
         (",".join(f"c{n}x" for n in range(2001)).encode(), "2,000 columns"),
