@@ -10,6 +10,7 @@ from pydantic import Field, ValidationError
 from incidex.digest.settings import DigestSettings
 from incidex.errors import ConfigError
 from incidex.service.settings import ScheduleSettings
+from incidex.web.settings import WebSettings
 from indexer.saved import replace_text
 from indexer.settings import SiteSettings
 
@@ -22,6 +23,7 @@ class Config(SiteSettings):
         default="http://127.0.0.1:8000", description="Where people reach `incidex serve`, for links to it."
     )
     schedule: ScheduleSettings = Field(default_factory=ScheduleSettings)
+    web: WebSettings = Field(default_factory=WebSettings)
     digest: DigestSettings = Field(default_factory=DigestSettings)
 
 

@@ -1,20 +1,40 @@
-"""`incidex serve`."""
+"""`incidex serve` and `incidex token`."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Literal
 
 import typer
 
-from incidex.cli.output import open_site
+from incidex.cli.output import open_site, say
 
 
-def serve(port: Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")] = 8000) -> None:
-    """Keep the index current on a schedule, and answer HTTP."""
-    from incidex.config import read_config
+def serve(
+    port: Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")] = 8000,
+    host: Annotated[str | None, typer.Option(help="The address to listen on. [default: 127.0.0.1]")] = None,
+) -> None:
+    """Keep the index current on a schedule, and serve the page and the HTTP API."""
+    serve_folder(Path.cwd(), port, host)
+
+
+def serve_folder(folder: Path, port: int, host: str | None = None) -> None:
+    from incidex.config import given, read_config
     from incidex.service.logs import LoggedProgress, start_logging
     from incidex.service.service import Service
     from incidex.web import server
 
-    site = open_site()
+    site = open_site(folder)
     site.progress = LoggedProgress()
     start_logging()
-    server.serve(Service(site, read_config(site.folder)), port)
+    service = Service(site, read_config(site.folder, {"web": given(host=host)}))
+    server.serve(service, port, lambda link: print(f"Open {link}", flush=True))
+
+
+def token(
+    purpose: Annotated[
+        Literal["read", "change", "metrics", "proxy"], typer.Argument(help="What the token is good for.")
+    ] = "read",
+) -> None:
+    """Print a token for the HTTP API, for Prometheus or for a sign-in proxy."""
+    from incidex.web.access.tokens import Tokens
+
+    say(Tokens(open_site()).of[purpose])

@@ -2,30 +2,94 @@
 
 import signal
 import socket
+from collections.abc import Callable
+from ipaddress import ip_address
+from urllib.parse import urlencode
 
 import uvicorn
 from fastapi import FastAPI
 
-from incidex.errors import ServiceError
+from incidex.errors import ConfigError, ServiceError
 from incidex.service.service import Service
-from incidex.web.monitoring import monitoring_routes
+from incidex.web.app import create_app
+from incidex.web.context import Web
+from incidex.web.settings import WebSettings
 
 
-def serve(service: Service, port: int) -> None:
-    app = FastAPI(openapi_url=None)
-    app.include_router(monitoring_routes(service))
+def serve(service: Service, port: int, announce: Callable[[str], None]) -> None:
+    """`announce` gets the link to open."""
+    with listen(service.config.web, port) as listener:
+        app = create_app(service)
+        server = server_of(app)
+        # uvicorn raises the signal again once it has stopped, which would cut our own ending short.
+        for ending in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(ending, server.handle_exit)
+        with service.running():
+            announce(link(app.state.web, listener))
+            server.run([listener])
+
+
+def listen(settings: WebSettings, port: int) -> socket.socket:
     try:
-        listener = socket.create_server(("127.0.0.1", port))
+        family, *_, address = socket.getaddrinfo(settings.host, port, type=socket.SOCK_STREAM)[0]
+        if not ip_address(address[0]).is_loopback:
+            _check_fit_for_a_network(settings)
+        listener = socket.create_server(address, family=family)
     except OSError as error:
         raise ServiceError(
-            f"Cannot listen on port {port}: {error.strerror}. Choose another with --port."
+            f"Cannot listen on {settings.host}, port {port}: {error.strerror}. Choose another with --port."
         ) from error
-    # No access log: a query may quote a report.
-    server = uvicorn.Server(
-        uvicorn.Config(app, log_config=None, access_log=False, timeout_graceful_shutdown=5)
+    # asyncio leaves this off on a socket that it did not make, and each answer would wait 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _check_fit_for_a_network(settings: WebSettings) -> None:
+    if settings.sign_in == "token":
+        raise ConfigError(
+            f"Listening on {settings.host} needs personal sign-in. "
+            'Set sign_in = "engine" or "proxy" under [web]; see docs/access.md.'
+        )
+    if not settings.certificate and not settings.plain_http:
+        raise ConfigError(
+            f"Listening on {settings.host} needs TLS. Set certificate and private_key under [web]."
+        )
+
+
+def server_of(app: FastAPI) -> uvicorn.Server:
+    web: Web = app.state.web
+    settings = web.config.web
+    config = uvicorn.Config(
+        app,
+        ssl_certfile=settings.certificate and web.site.folder / settings.certificate,
+        ssl_keyfile=settings.private_key and web.site.folder / settings.private_key,
+        log_config=None,
+        access_log=False,  # A query may quote a report, and the link holds the token.
+        proxy_headers=False,  # The proxy is known by the address from which it really connects.
+        server_header=False,
+        lifespan="off",
+        ws="none",
+        timeout_graceful_shutdown=5,
     )
-    # uvicorn raises the signal again once it has stopped, which would cut our own ending short.
-    for ending in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(ending, server.handle_exit)
-    with listener, service.running():
-        server.run([listener])
+    try:
+        config.load()
+    except OSError as error:
+        raise ConfigError(
+            f"Cannot use the certificate {settings.certificate}: {error.strerror}. "
+            "It and its private_key must be PEM files that belong together."
+        ) from error
+    return uvicorn.Server(config)
+
+
+def link(web: Web, listener: socket.socket) -> str:
+    settings, tokens = web.config.web, web.sign_in.tokens
+    if "page_url" in web.config.model_fields_set:
+        address = web.config.page_url.rstrip("/")
+    else:
+        host, port = listener.getsockname()[:2]
+        host = "localhost" if ip_address(host).is_unspecified else f"[{host}]" if ":" in host else host
+        address = f"{'https' if settings.certificate else 'http'}://{host}:{port}"
+    # Whoever sets the token knows it, and such a service's output tends to end up in a log.
+    if settings.sign_in != "token" or tokens.from_environment:
+        return f"{address}/"
+    return f"{address}/sign-in?{urlencode({'token': tokens.of['change']})}"

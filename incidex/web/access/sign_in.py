@@ -1,0 +1,144 @@
+"""Tells who made a request: by a token, engine credentials, a trusted proxy, or the session of either."""
+
+import secrets
+import threading
+from base64 import b64decode
+from contextlib import suppress
+from ipaddress import ip_address
+
+from cachetools import TTLCache
+from fastapi import Request
+
+from incidex.web.access.audit import AuditLog
+from incidex.web.access.engine_users import Credentials, EngineUsers
+from incidex.web.access.tokens import Tokens
+from incidex.web.access.visitor import Identity, Visitor
+from incidex.web.errors import Refusal, not_signed_in
+from incidex.web.live import LiveIndex
+from incidex.web.settings import WebSettings
+
+PROXY_TOKEN_HEADER = "X-Incidex-Proxy-Token"
+MOST_FAILURES = 10
+PAUSE_SECONDS = 60
+
+# A token is a plain string.
+Proof = str | Credentials
+
+_HOW = {
+    "token": "Open the link that `incidex serve` prints, or send its token as `Authorization: Bearer TOKEN`.",
+    "engine": "Sign in with your user name and password for the search engine.",
+    "proxy": "Go through your organisation's sign-in proxy.",
+}
+
+
+class SignIn:
+    def __init__(self, index: LiveIndex, settings: WebSettings) -> None:
+        self.settings = settings
+        self.tokens = Tokens(index.site)
+        self._index = index
+        self._audit_log = AuditLog(index.site)
+        self._users = EngineUsers(index, settings)
+        # In memory only, since they hold passwords.
+        self._sessions: TTLCache[str, Proof] = TTLCache(10_000, settings.session_hours * 3600)
+        self._failures: TTLCache[tuple[str, str], int] = TTLCache(100_000, PAUSE_SECONDS)
+        self._lock = threading.Lock()
+
+    def visitor(self, request: Request) -> Visitor:
+        if self.settings.sign_in == "proxy":
+            identity = self._named_by_proxy(request)
+        elif header := request.headers.get("authorization"):
+            return self.admit(request, _proof_in(header))
+        else:
+            identity = self._in_session(request)
+        if identity is None:
+            raise not_signed_in(_HOW[self.settings.sign_in])
+        return Visitor(identity, _address(request), self._audit_log)
+
+    def admit(self, request: Request, proof: Proof) -> Visitor:
+        address = _address(request)
+        attempt = (address, (proof.username or "") if isinstance(proof, Credentials) else "")
+        with self._lock:
+            failures = self._failures.get(attempt, 0)
+        # Tokens are too long to guess, so a right one is never locked out by someone else's tries.
+        is_paused = failures >= MOST_FAILURES
+        if not (is_paused and attempt[1]) and (identity := self._identity(proof)):
+            return Visitor(identity, address, self._audit_log)
+        if is_paused and attempt[1]:
+            message = f"Too many failed sign-ins. Wait {PAUSE_SECONDS} seconds."
+            raise Refusal(429, message, {"Retry-After": str(PAUSE_SECONDS)})
+        if not is_paused:
+            with self._lock:
+                self._failures[attempt] = self._failures.get(attempt, 0) + 1
+            # Without the name: people type their password there.
+            self._audit_log.write(None, address, "failed sign-in")
+        raise not_signed_in(f"Those credentials were not accepted. {_HOW[self.settings.sign_in]}")
+
+    def open_session(self, request: Request, proof: Proof) -> str:
+        """Returns the cookie's value."""
+        self.admit(request, proof).audit("sign-in")
+        self.close_session(request)
+        session = secrets.token_urlsafe(32)
+        with self._lock:
+            self._sessions[session] = proof
+        return session
+
+    def close_session(self, request: Request) -> None:
+        with self._lock:
+            self._sessions.pop(request.cookies.get(cookie_name(request), ""), None)
+
+    def is_scraper(self, request: Request) -> bool:
+        proof = _proof_in(request.headers.get("authorization", ""))
+        return isinstance(proof, str) and self.tokens.purpose(proof) == "metrics"
+
+    def _identity(self, proof: Proof) -> Identity | None:
+        if isinstance(proof, str):
+            purpose = self.tokens.purpose(proof)
+            if self.settings.sign_in == "token" and purpose in ("read", "change"):
+                return Identity(f"{purpose} token", self._index.get, may_change=purpose == "change")
+        # With neither, the engine might let in its anonymous user.
+        elif self.settings.sign_in == "engine" and (proof.username or proof.api_key):
+            return self._users.identity(proof)
+        return None
+
+    def _in_session(self, request: Request) -> Identity | None:
+        with self._lock:
+            proof = self._sessions.get(request.cookies.get(cookie_name(request), ""))
+        identity = self._identity(proof) if proof else None
+        if identity is None:
+            self.close_session(request)
+        return identity
+
+    def _named_by_proxy(self, request: Request) -> Identity | None:
+        settings, headers = self.settings, request.headers
+        is_listed = any(ip_address(_address(request)) in network for network in settings.proxy_addresses)
+        # An address alone would let in everyone who has an account on the proxy's machine.
+        is_proxy = is_listed and self.tokens.purpose(headers.get(PROXY_TOKEN_HEADER, "")) == "proxy"
+        names = headers.getlist(settings.proxy_user_header)
+        if not is_proxy or len(names) != 1 or not names[0]:
+            return None
+        groups = headers.get(settings.proxy_groups_header, "") if settings.proxy_groups_header else ""
+        may_change = settings.is_editor(names[0], [group.strip() for group in groups.split(",")])
+        return Identity(names[0], self._index.get, may_change)
+
+
+def cookie_name(request: Request) -> str:
+    """Browsers share cookies between the ports of a host."""
+    return f"incidex-{request.scope['server'][1]}"
+
+
+def _address(request: Request) -> str:
+    return request.client.host if request.client else "0.0.0.0"
+
+
+def _proof_in(header: str) -> Proof:
+    scheme, _, value = header.partition(" ")
+    with suppress(ValueError):
+        match scheme.lower():
+            case "bearer":
+                return value
+            case "basic":
+                username, _, password = b64decode(value.strip(), validate=True).decode().partition(":")
+                return Credentials(username, password)
+            case "apikey" if b64decode(value.strip(), validate=True):
+                return Credentials(api_key=value.strip())
+    return ""

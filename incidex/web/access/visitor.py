@@ -1,0 +1,70 @@
+"""Whoever makes a request. A route names the right that it needs by the type of its parameter."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Any
+
+from fastapi import Depends, Request
+
+from incidex.web.access.audit import AuditLog
+from incidex.web.errors import Refusal
+from indexer.site import Live
+
+
+@dataclass(frozen=True)
+class Identity:
+    """`sees_all` is false when the engine hides some reports or fields from them."""
+
+    name: str
+    live: Callable[[], Live]
+    may_change: bool
+    sees_all: bool = True
+
+
+class Visitor:
+    def __init__(self, identity: Identity, address: str, audit_log: AuditLog) -> None:
+        self.name = identity.name
+        self.sees_all = identity.sees_all
+        self.may_change = identity.may_change and identity.sees_all
+        self._identity = identity
+        self._address = address
+        self._audit_log = audit_log
+
+    @cached_property
+    def live(self) -> Live:
+        """Asks the engine with the visitor's own credentials, if they signed in with those."""
+        return self._identity.live()
+
+    def audit(self, action: str, reports: Iterable[str] = (), **details: Any) -> None:
+        """Call it before answering, with the keys of the reports shown. Never pass a text or a query."""
+        self._audit_log.write(self.name, self._address, action, reports=list(reports), **details)
+
+    def refuse(self, message: str) -> Refusal:
+        self.audit("refused", reason=message)
+        return Refusal(403, message)
+
+
+async def _partial_reader(request: Request) -> Visitor:
+    visitor: Visitor = request.state.visitor
+    return visitor
+
+
+async def _reader(request: Request) -> Visitor:
+    visitor = await _partial_reader(request)
+    if not visitor.sees_all:
+        raise visitor.refuse("This is learned from all reports, and your role sees only a part of them.")
+    return visitor
+
+
+async def _editor(request: Request) -> Visitor:
+    visitor = await _partial_reader(request)
+    if not visitor.may_change:
+        raise visitor.refuse("You may read, but not change rules or data. Ask for the right to change.")
+    return visitor
+
+
+# Only for a route that shows nothing but what the engine answers to the visitor's own requests.
+PartialReader = Annotated[Visitor, Depends(_partial_reader)]
+Reader = Annotated[Visitor, Depends(_reader)]
+Editor = Annotated[Visitor, Depends(_editor)]

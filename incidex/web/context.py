@@ -1,0 +1,28 @@
+"""What the routes of one server share."""
+
+from typing import Annotated
+
+from fastapi import Depends, Request
+
+from incidex.service.service import Service
+from incidex.web.access.sign_in import SignIn
+from incidex.web.live import LiveIndex
+
+
+class Web:
+    """`site` has the service's own credentials: it is for an editor's changes, never for reading."""
+
+    def __init__(self, service: Service) -> None:
+        self.service = service
+        self.site = service.site
+        self.config = service.config
+        self.index = LiveIndex(self.site)
+        self.sign_in = SignIn(self.index, self.config.web)
+
+
+async def _web(request: Request) -> Web:
+    web: Web = request.app.state.web
+    return web
+
+
+Shared = Annotated[Web, Depends(_web)]

@@ -1,0 +1,44 @@
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, IPvAnyNetwork, model_validator
+
+
+class WebSettings(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    host: str = Field(default="127.0.0.1", description="The address to listen on.")
+    host_names: list[str] = Field(
+        default=[], description="Names by which the server is reached, besides loopback and `page_url`."
+    )
+    sign_in: Literal["token", "engine", "proxy"] = Field(
+        default="token", description="A token, people's own engine credentials, or a trusted proxy."
+    )
+    certificate: Path | None = Field(default=None, description="The PEM certificate chain, to serve TLS.")
+    private_key: Path | None = Field(default=None, description="Its key, if that is in a file of its own.")
+    plain_http: bool = Field(
+        default=False, description="Listen beyond loopback without TLS, where nobody else can read along."
+    )
+    editors: list[str] = Field(default=[], description="Users who may change rules and data.")
+    editor_roles: list[str] = Field(
+        default=["incidex_editor"], description="Engine roles or proxy groups that may change rules and data."
+    )
+    proxy_addresses: list[IPvAnyNetwork] = Field(
+        default=[], description="The addresses or networks from which the trusted proxy connects."
+    )
+    proxy_user_header: str = Field(default="X-Forwarded-User", description="Where the proxy names the user.")
+    proxy_groups_header: str | None = Field(
+        default=None, description="Where the proxy lists the user's groups, separated by commas."
+    )
+    session_hours: float = Field(default=12, gt=0, le=720, description="How long a browser stays signed in.")
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.sign_in == "proxy" and not self.proxy_addresses:
+            raise ValueError("list the proxy in proxy_addresses")
+        if self.private_key and not self.certificate:
+            raise ValueError("name the certificate that goes with private_key")
+        return self
+
+    def is_editor(self, name: str, roles: list[str]) -> bool:
+        return name in self.editors or any(role in self.editor_roles for role in roles)
