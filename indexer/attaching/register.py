@@ -5,6 +5,8 @@ from typing import Self
 
 from pydantic import BaseModel
 
+from indexer.saved import replace_text
+
 REGISTER_FILE = "attached.json"
 
 
@@ -29,6 +31,4 @@ class Register(BaseModel):
         return cls.model_validate_json(path.read_bytes()) if path.exists() else cls()
 
     def save(self, state_folder: Path) -> None:
-        draft = state_folder / f"{REGISTER_FILE}.part"
-        draft.write_text(self.model_dump_json(indent=2), encoding="utf-8")
-        draft.replace(state_folder / REGISTER_FILE)
+        replace_text(state_folder / REGISTER_FILE, self.model_dump_json(indent=2))

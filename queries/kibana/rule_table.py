@@ -12,7 +12,7 @@ from indexer.site import Live, Site
 from queries.errors import QueryError
 from synonyms.expansion import Expansion
 
-MAIN_FORM = "main form"
+MOST_USED = "most used form"
 _WORDS = {"type": "text", "analyzer": LITERAL_ANALYZER}
 _PROPERTIES = {
     "word": {"type": "keyword"},
@@ -79,8 +79,9 @@ def _rows(live: Live) -> Iterator[Json]:
     }
     for head in sorted({expander.families.head(word) for words in found.values() for word in words}):
         typed = expander.families.members(head)
-        main_form = [Expansion(head, "safe", MAIN_FORM)] if len(typed) > 1 else []
-        for term, tier, reason in [*main_form, *expander.expansions(head)]:
-            if term in found[tier].get(head, ()):
-                row = {"word": head, "typed": typed, "finds": term, "tier": tier, "reason": reason}
+        word = max(typed, key=lambda member: thesaurus.reports.get(member, 0))
+        itself = [Expansion(word, "safe", MOST_USED)] if len(typed) > 1 else []
+        for term, tier, reason in [*itself, *expander.expansions(word)]:
+            if term in found[tier].get(word, ()):
+                row = {"word": word, "typed": typed, "finds": term, "tier": tier, "reason": reason}
                 yield {**row, "reports": thesaurus.reports.get(term)}

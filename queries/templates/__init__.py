@@ -1,0 +1,1 @@
+"""Stored search templates, which need only the engine."""
