@@ -1,0 +1,63 @@
+"""Sends saved objects to Kibana or OpenSearch Dashboards."""
+
+from dataclasses import replace
+
+import urllib3
+
+from indexer.engine.client import _authorization
+from indexer.engine.connection import Connection
+from indexer.engine.settings import TIMEOUT_SECONDS
+from queries.errors import QueryError
+from queries.kibana.settings import KibanaSettings
+
+VARIABLES = "INCIDEX_KIBANA"
+_BY_HAND = "Or write a file with --out, and import it under Saved objects."
+
+
+def import_objects(settings: KibanaSettings, engine_connection: Connection, ndjson: str) -> None:
+    """Replaces the objects of an earlier import. Signs in as to the engine, unless told otherwise."""
+    connection = Connection.from_environment(str(settings.url), VARIABLES)
+    if not connection.username and not connection.api_key:
+        certificate = connection.ca_certificate
+        connection = replace(engine_connection, url=connection.url, ca_certificate=certificate)
+    answer = _post(connection, settings.tenant, ndjson)
+    try:
+        result = answer.json()
+    except ValueError:
+        result = None
+    result = result if isinstance(result, dict) else {}
+    if answer.status in (401, 403):
+        raise QueryError(
+            f"{settings.url} does not let us import saved objects. Set {VARIABLES}_USERNAME and "
+            f"{VARIABLES}_PASSWORD, or {VARIABLES}_API_KEY. {_BY_HAND}"
+        )
+    if answer.status != 200 or "success" not in result:
+        raise QueryError(
+            f"{settings.url} answered the import with status {answer.status}: "
+            f"{str(result.get('message', 'not as Kibana would'))[:300]}. Check the address. {_BY_HAND}"
+        )
+    if not result["success"]:
+        failures = [f"{failure['id']} ({failure['error']['type']})" for failure in result.get("errors", [])]
+        raise QueryError(f"{settings.url} did not import {', '.join(failures)}. Check its log.")
+
+
+def _post(connection: Connection, tenant: str, ndjson: str) -> urllib3.BaseHTTPResponse:
+    # Each product ignores the other's headers.
+    headers = {"kbn-xsrf": "true", "osd-xsrf": "true", "securitytenant": tenant, **_authorization(connection)}
+    certificate = str(connection.ca_certificate) if connection.ca_certificate else None
+    try:
+        # Without retries it follows no redirect either, which would take the credentials elsewhere.
+        with urllib3.PoolManager(ca_certs=certificate, retries=False, timeout=TIMEOUT_SECONDS) as pool:
+            return pool.request(
+                "POST",
+                f"{connection.url}/api/saved_objects/_import?overwrite=true",
+                fields={"file": ("incidex.ndjson", ndjson, "application/ndjson")},
+                headers=headers,
+            )
+    except urllib3.exceptions.SSLError as error:
+        raise QueryError(
+            f"No trusted TLS connection to {connection.url}. "
+            f"Set {VARIABLES}_CA_CERTIFICATE to the file of its certificate authority."
+        ) from error
+    except urllib3.exceptions.HTTPError as error:
+        raise QueryError(f"Nothing answers at {connection.url}. Check the address. {_BY_HAND}") from error
