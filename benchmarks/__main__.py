@@ -13,6 +13,9 @@ BENCHMARKS = [
     "early_warning",
     "topics",
     "native_search",
+    "ranked_search",
+    "similar_reports",
+    "word_vectors",
     "synonym_safety",
 ]
 

@@ -110,7 +110,8 @@ def _expansions(expander: Expander, term: Term) -> list[Expansion]:
         for added in own
         if added.tier == "safe" and " " not in added.term
     ]
-    for whole in dict.fromkeys(["".join(term.words), *(added.term for added in own)]):
+    forms = {form for word in term.words for form in expander.families.members(word)}
+    for whole in sorted({"".join(term.words), *(added.term for added in own)} - forms):
         for back in expander.expansions(whole):
             if back.term == term.text and back.tier == "safe":
                 found += [back._replace(term=word) for word in expander.families.members(whole)]

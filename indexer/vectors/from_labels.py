@@ -11,7 +11,7 @@ from indexer.vectors.weights import weighted
 from synonyms.vectors.svd import truncated_svd
 
 FEWEST_LABELLED = 50
-_PENALTY = 0.7
+PENALTY = 0.7
 _STEPS = 8
 
 
@@ -37,14 +37,14 @@ def label_vectors(
     return ridge(texts[rows], targets - targets.mean(axis=0))
 
 
-def ridge(inputs: csr_array, targets: NDArray[np.float32], steps: int = _STEPS) -> NDArray[np.float32]:
+def ridge(inputs: csr_array, targets: NDArray[np.float32]) -> NDArray[np.float32]:
     """Preconditioned conjugate gradients on all targets at once; scikit-learn takes them one by one."""
-    diagonal = (inputs.power(2).sum(axis=0) + _PENALTY)[:, None]
+    diagonal = (inputs.power(2).sum(axis=0) + PENALTY)[:, None]
     residual = inputs.T @ targets
     solution, direction = np.zeros_like(residual), residual / diagonal
     error = _dots(residual, direction)
-    for _ in range(steps):
-        change = inputs.T @ (inputs @ direction) + _PENALTY * direction
+    for _ in range(_STEPS):
+        change = inputs.T @ (inputs @ direction) + PENALTY * direction
         step = error / _dots(direction, change)
         solution += step * direction
         residual -= step * change

@@ -21,6 +21,8 @@ from synonyms.vectors.training import train_word_vectors
 
 MOST_STEMS = 60_000
 _REPORTS_SAMPLED = 8_000
+# With a direction for nearly every stem, no two stems would need to share one.
+_STEMS_A_DIRECTION = 8
 
 Table = NDArray[np.float32]
 
@@ -91,5 +93,6 @@ def _scaled(table: Table, sample: csr_array, length: float) -> Table:
 
 def _reduced(table: Table, sample: csr_array, dimensions: int) -> Table:
     """Keeps the directions in which reports differ most. Those that little text leaves unused are zero."""
-    axes = principal_axes(unit_rows(sample @ table))[0][:, :dimensions]
+    used = min(dimensions, max(len(table) // _STEMS_A_DIRECTION, 4))
+    axes = principal_axes(unit_rows(sample @ table))[0][:, :used]
     return np.pad(table @ axes, [(0, 0), (0, dimensions - axes.shape[1])])

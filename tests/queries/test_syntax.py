@@ -1,0 +1,66 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from analyzers.tokens import tokenize
+from queries.errors import QueryError
+from queries.syntax import And, Or, Side, Term, Wildcard, is_plain, leaves, parse
+
+A, B, C = Term(("a",)), Term(("b",)), Term(("c",))
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("A b", Side((A, B))),
+        ("a and b", Side((A, Term(("and",)), B))),
+        ("a OR b AND c", Or((A, And((B, C))))),
+        ("(a OR b) AND c", And((Or((A, B)), C))),
+        ("a NOT c b", And((Side((A, B)),), (C,))),
+        ("a AND NOT (b c)", And((A,), (Side((B, C)),))),
+        ("NOT a", And((), (A,))),
+        ("x-ray", Term(("x", "ray"))),
+        ("0.5mg", Term(("0.5", "mg"))),
+        ("s/p", Term(("s/p",))),
+        ("a,b.C?", Side((A, B, C))),
+        ('"Bed rail', Term(("bed", "rail"), quoted=True)),
+        ("“a AND b”", Term(("a", "and", "b"), quoted=True)),
+        ("Pátiën**", Wildcard("patien*")),
+        ("hyp?tension?", Wildcard("hyp?tension")),
+        ("x-ra*", And((Term(("x",), quoted=True), Wildcard("ra*")))),
+        (") OR (a AND", A),
+        ("a NOT", A),
+        ('--- * "" ()', None),
+    ],
+)
+def test_queries_read_as_people_mean_them(query, expected):
+    assert parse(query) == expected
+
+
+@pytest.mark.parametrize(
+    ("query", "plain"), [("a x-ray", True), ('a "b"', False), ("a b*", False), ("a OR b", False)]
+)
+def test_only_bare_words_are_plain(query, plain):
+    assert is_plain(parse(query)) is plain
+
+
+@given(st.text(st.characters(exclude_characters='*?()ANDORT"“”„'), max_size=60))
+def test_no_typed_word_is_lost(query):
+    node = parse(query)
+    assert {word for leaf in (leaves(node) if node else []) for word in leaf.words} == set(tokenize(query))
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "a" * 2001,
+        " ".join(f"w{n}" for n in range(201)),
+        " ".join(f"w{n}*" for n in range(11)),
+        "a*b*c*d*e",
+        "(" * 500 + "a",
+    ],
+    ids=["characters", "words", "wildcards", "wildcards in a word", "brackets"],
+)
+def test_a_query_past_a_limit_is_refused(query):
+    with pytest.raises(QueryError, match="at most"):
+        parse(query)
