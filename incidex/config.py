@@ -13,6 +13,7 @@ from incidex.service.settings import ScheduleSettings
 from incidex.web.settings import WebSettings
 from indexer.saved import replace_text
 from indexer.settings import SiteSettings
+from queries.kibana.settings import KibanaSettings
 
 CONFIG_FILE = "incidex.toml"
 _HEADER = "# Incidex's settings. Credentials come from the environment, never from this file.\n"
@@ -24,6 +25,7 @@ class Config(SiteSettings):
     )
     schedule: ScheduleSettings = Field(default_factory=ScheduleSettings)
     web: WebSettings = Field(default_factory=WebSettings)
+    kibana: KibanaSettings = Field(default_factory=KibanaSettings)
     digest: DigestSettings = Field(default_factory=DigestSettings)
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from incidex.config import CONFIG_FILE, given, read_config, save_config
 from incidex.errors import ConfigError
+from incidex.following import pass_rules_on
 from indexer.intake import Chooser, Delivery, Intake, choose_unasked
 from indexer.outcome import Outcome
 from indexer.preview import Preview, preview
@@ -26,6 +27,7 @@ class IndexRequest:
     url: str | None = None
     index: str | None = None
     wishes: Wishes = field(default_factory=Wishes)
+    is_upload: bool = False  # The file is gone after the run, so its path is not saved.
 
 
 class IndexJob:
@@ -48,15 +50,28 @@ class IndexJob:
         if name in saved.sources and "id" in request.columns:
             _check_same_ids(saved.sources[name].columns.id, request.columns["id"], self.wishes.force)
         self.site = Site(folder, read_config(folder, self.changes), progress)
-        self.names = (
-            [name]
-            if request.source
-            else [name for name, source in self.site.settings.sources.items() if source.has_place]
-        )
-        remembered = None if request.source else self.site.settings.sources.get(DEFAULT_SOURCE)
-        if self.wishes.retrain and remembered and remembered.path and not (folder / remembered.path).exists():
-            self.names.remove(DEFAULT_SOURCE)  # Retraining reads from the index; the export may be gone.
+        if request.is_upload:
+            del self.changes["sources"][name]["path"]
         self.intake = Intake(self.site, choose)
+        self._named_source = name if request.source else None
+        self._is_upload = request.is_upload
+        self._upload_marker = self.site.state_folder / "uploaded"
+
+    @property
+    def names(self) -> list[str]:
+        if self._named_source:
+            return [self._named_source]
+        names = [name for name, source in self.site.settings.sources.items() if source.has_place]
+        return [name for name in names if name != DEFAULT_SOURCE or not self._last_file_is_outdated()]
+
+    def _last_file_is_outdated(self) -> bool:
+        written = self.site.settings.sources[DEFAULT_SOURCE].path
+        if written is None:
+            return False
+        if not (path := self.site.folder / written).exists():
+            return self.wishes.retrain  # Retraining reads from the index.
+        # Reading it again would undo the corrections in a later upload.
+        return self._upload_marker.exists() and path.stat().st_ctime < self._upload_marker.stat().st_ctime
 
     def preview(self) -> Preview:
         return preview(self.site, self.intake.read_all(self.names), self.wishes)
@@ -66,9 +81,14 @@ class IndexJob:
             deliveries = self.intake.read_all(self.names)
             outcome = update(self.site, deliveries, self.wishes)
             self._remember(deliveries)
+            outcome.notes += pass_rules_on(self.site)
         return outcome
 
     def _remember(self, deliveries: list[Delivery]) -> None:
+        if self._is_upload:
+            self._upload_marker.touch()
+        elif self._named_source == DEFAULT_SOURCE:
+            self._upload_marker.unlink(missing_ok=True)
         settings = self.site.settings
         self.changes["engine"]["index"] = settings.engine.index
         for delivery in deliveries:

@@ -1,4 +1,4 @@
-"""One zip file with a site's reports, live model, settings and decisions, and the way back from it."""
+"""One zip file with a site's reports, live model, alerts, settings and decisions, and the way back from it."""
 
 import os
 import shutil
@@ -10,6 +10,7 @@ from pathlib import Path
 
 import polars as pl
 
+from indexer.alerts.upkeep import dump_alerts, load_alerts
 from indexer.catalog import INDEX_FORMAT, IndexRecord
 from indexer.errors import BackupError
 from indexer.forgetting import FORGOTTEN_FILE, forgotten, list_as_forgotten, without_forgotten
@@ -18,7 +19,8 @@ from indexer.saved import written_aside
 from indexer.site import Site
 from indexer.updating import completed, indexed_reports, tidily, writing
 
-_RECORD, _REPORTS, _MODEL, _FILES = "index.json", "reports.parquet", "model", "files"
+_RECORD, _REPORTS, _ALERTS = "index.json", "reports.parquet", "alerts.json"
+_MODEL, _FILES = "model", "files"
 
 
 def back_up(site: Site, path: Path, own_files: list[str]) -> int:
@@ -32,6 +34,7 @@ def back_up(site: Site, path: Path, own_files: list[str]) -> int:
         try:
             with private, zipfile.ZipFile(private, "w") as archive:
                 archive.writestr(_RECORD, live.record.model_dump_json())
+                archive.writestr(_ALERTS, dump_alerts(site))
                 with archive.open(_REPORTS, "w", force_zip64=True) as entry:
                     reports.write_parquet(entry)
                 for file in model.rglob("*"):
@@ -78,6 +81,7 @@ class Backup:
                     with written_aside(site.models_folder / model_id) as draft:
                         shutil.copytree(self.unpacked / _MODEL, draft, dirs_exist_ok=True)
                 build(site, None, site.model(model_id), reports, self.record.columns, outcome)
+            load_alerts(site, (self.unpacked / _ALERTS).read_bytes())
             outcome.added = len(reports)
             return completed(site, outcome)
 

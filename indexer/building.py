@@ -35,7 +35,7 @@ def build(
             forgotten=erased,
         )
         filters = engine.synonym_filters(index, edition.solr())
-        body = index_body(engine, record, model.manifest.dimensions, filters, site.settings.engine.shards)
+        body = index_body(engine, record, model.manifest.dimensions, filters, site.settings)
         body["settings"]["index.refresh_interval"] = "-1"
         engine.client.request("PUT", f"/{index}", body)
         confirm(engine, index, {}, edition)

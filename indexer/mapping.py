@@ -1,8 +1,10 @@
 """The settings and mapping of a report index."""
 
 from analyzers.analysis import LITERAL_ANALYZER, analysis_settings, search_analyzer
+from indexer.attaching.aliases import field_aliases
 from indexer.catalog import IndexRecord, Schema
 from indexer.engine.engine import Engine, Json
+from indexer.settings import SiteSettings
 
 _KEYWORD = {"type": "keyword", "ignore_above": 8000}
 _PREDICTION = {
@@ -16,11 +18,15 @@ _PREDICTION = {
 
 
 def index_body(
-    engine: Engine, record: IndexRecord, dimensions: int | None, synonym_filters: dict[str, Json], shards: int
+    engine: Engine,
+    record: IndexRecord,
+    dimensions: int | None,
+    synonym_filters: dict[str, Json],
+    site_settings: SiteSettings,
 ) -> Json:
     properties = _properties(record.columns)
     settings = {
-        "index.number_of_shards": shards,
+        "index.number_of_shards": site_settings.engine.shards,
         "index.auto_expand_replicas": "0-1",
         "index.query.default_field": _default_fields(record.columns),
         "analysis": analysis_settings(synonym_filters),
@@ -28,6 +34,7 @@ def index_body(
     if dimensions:
         properties["vector"] = engine.vector_mapping(dimensions, record.reports_at_build)
         settings |= engine.vector_index_settings
+    properties |= field_aliases(site_settings, properties)
     mappings = {"dynamic": "strict", "_meta": {"incidex": record.model_dump()}, "properties": properties}
     return {"settings": settings, "mappings": mappings}
 

@@ -139,6 +139,7 @@ def completed(site: Site, outcome: Outcome) -> Outcome:
 
 
 def _retrain(site: Site, plan: Plan, force: bool) -> None:
+    from indexer.alerts.upkeep import forget_in_alerts
     from indexer.building import build
     from indexer.training import train, why_worse
 
@@ -156,6 +157,8 @@ def _retrain(site: Site, plan: Plan, force: bool) -> None:
         )
         return
     build(site, live, model, reports, plan.columns, plan.outcome)
+    if forgotten(site, live):
+        forget_in_alerts(site)
     plan.outcome.trained = True
     plan.outcome.notes += model.manifest.notes
 

@@ -11,11 +11,13 @@ from incidex.cli import (
     demo,
     engine,
     index,
+    kibana,
     maintenance,
     search,
     serve,
     status,
     synonyms,
+    templates,
     topics,
     words,
 )
@@ -35,6 +37,8 @@ app.command()(search.similar)
 app.command()(topics.topics)
 app.command()(alerts.alerts)
 app.command()(status.status)
+app.command()(kibana.kibana)
+app.command()(templates.templates)
 app.command()(attach.attach)
 app.command()(attach.detach)
 app.command()(maintenance.forget)
@@ -42,6 +46,7 @@ app.command()(maintenance.rollback)
 app.command()(maintenance.backup)
 app.command()(maintenance.restore)
 app.command()(serve.serve)
+app.command()(serve.token)
 app.add_typer(synonyms.app, name="synonyms")
 app.add_typer(words.app, name="words")
 app.add_typer(engine.app, name="engine")

@@ -1,12 +1,16 @@
 """`incidex forget`, `rollback`, `backup` and `restore`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from incidex.cli.index import show_outcome
 from incidex.cli.output import JsonOption, TerminalProgress, open_site, print_json, say
+
+if TYPE_CHECKING:
+    from indexer.outcome import Outcome
+    from indexer.site import Site
 
 
 def forget(
@@ -16,14 +20,23 @@ def forget(
     """Erase reports for good, from the index and the models. No source brings them back."""
     from indexer import updating
 
-    show_outcome(updating.forget(open_site(), ids), as_json)
+    site = open_site()
+    _finish(site, updating.forget(site, ids), as_json)
 
 
 def rollback(as_json: JsonOption = False) -> None:
     """Return to the model before the live one, keeping every report."""
     from indexer import updating
 
-    show_outcome(updating.rollback(open_site()), as_json)
+    site = open_site()
+    _finish(site, updating.rollback(site), as_json)
+
+
+def _finish(site: "Site", outcome: "Outcome", as_json: bool) -> None:
+    from incidex.following import pass_rules_on
+
+    outcome.notes += pass_rules_on(site)
+    show_outcome(outcome, as_json)
 
 
 def backup(

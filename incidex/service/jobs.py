@@ -6,6 +6,7 @@ from incidex.config import read_config
 from incidex.indexing import IndexJob, IndexRequest
 from incidex.service.logs import LoggedProgress, described
 from indexer.outcome import Outcome
+from indexer.site import Site
 from indexer.updating import Wishes
 
 
@@ -15,8 +16,9 @@ class Jobs:
         self._sync_job: IndexJob | None = None
 
     def run(self, job: str) -> Outcome:
+        jobs = {"sync": self._sync, "retrain": self._retrain, "alerts": self._alerts, "digest": self._digest}
         try:
-            return {"sync": self._sync, "retrain": self._retrain, "alerts": self._alerts}[job]()
+            return jobs[job]()
         except Exception as error:
             return Outcome(failures=[described(error)])
 
@@ -31,4 +33,15 @@ class Jobs:
         return IndexJob(self._folder, IndexRequest(wishes=Wishes(retrain=True)), LoggedProgress()).run()
 
     def _alerts(self) -> Outcome:
+        from indexer.alerts.checking import check_alerts
+
+        check_alerts(Site(self._folder, read_config(self._folder), LoggedProgress()))
+        return self._digest()
+
+    def _digest(self) -> Outcome:
+        """Also a job of its own, so that a failed delivery is retried before the next look for alerts."""
+        from incidex.digest.sending import send_digest
+
+        config = read_config(self._folder)
+        send_digest(Site(self._folder, config, LoggedProgress()), config.digest, config.page_url)
         return Outcome()

@@ -21,7 +21,8 @@ class ScheduleSettings(BaseModel):
 
     sync: str = Field(default="1m", description="When the sources are read.")
     retrain: str = Field(default="0 3 * * 0", description="When a new model is trained.")
-    alerts: str = Field(default="1h", description="When alerts are looked for and the digest is sent.")
+    alerts: str = Field(default="0 6 * * *", description="When alerts are looked for and the digest is sent.")
+    digest: str = Field(default="15m", description="When a digest that is still unsent is tried again.")
 
     @field_validator("*")
     @classmethod

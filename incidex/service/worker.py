@@ -31,7 +31,7 @@ class Worker:
             self._end()
             failure = f"The {job} run ended abruptly with status {process.exitcode}. Is there enough memory?"
             return None if self._closed else Outcome(failures=[failure])
-        if outcome.trained or job != "sync":
+        if outcome.trained or job in ("retrain", "alerts"):
             self._end()  # Hands the memory of a large job back.
         return outcome
 

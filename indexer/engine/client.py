@@ -36,7 +36,7 @@ class Client:
     def __init__(self, connection: Connection, timeout_seconds: float) -> None:
         self._timeout = timeout_seconds
         self.url = connection.url
-        self._headers = {"accept": "application/json", **_authorization(connection)}
+        self._headers = {"accept": "application/json", **authorization(connection)}
         options: dict[str, Any] = {}
         if connection.ca_certificate and self.url.startswith("https"):
             if not connection.ca_certificate.exists():
@@ -108,7 +108,7 @@ class Client:
         return RequestError(message, status, cause.get("type", ""))
 
 
-def _authorization(connection: Connection) -> dict[str, str]:
+def authorization(connection: Connection) -> dict[str, str]:
     if connection.api_key:
         return {"authorization": f"ApiKey {connection.api_key.strip()}"}
     if connection.username:

@@ -6,6 +6,8 @@ import time
 import pytest
 from sqlalchemy import create_engine, text
 
+from incidex.indexing import IndexJob, IndexRequest
+from indexer.progress import Progress
 from tests.support import some_reports
 
 COLUMNS = 'columns = { id = "id", date = "written", text = ["story"] }'
@@ -118,3 +120,15 @@ def test_a_drop_folder_takes_the_newest_version_and_lets_a_fresh_file_wait(any_d
     any_desk.write(some_reports(5, first=21), "drop/still-writing.csv")
     assert any_desk.json("index")["reports"] == 20
     assert any_desk.match("corrected") == {"drop:1"}
+
+
+def test_the_last_file_does_not_undo_an_upload_until_it_changes(any_desk):
+    any_desk.index(["first"])
+    upload = IndexRequest(any_desk.write(["corrected"], "upload.csv"), is_upload=True)
+    IndexJob(any_desk.folder, upload, Progress()).run()
+    (any_desk.folder / "upload.csv").unlink()
+    any_desk.run("index")
+    assert any_desk.match("corrected") == {"1"}
+    any_desk.write(["newer"])
+    any_desk.run("index")
+    assert any_desk.match("newer") == {"1"}
