@@ -94,12 +94,14 @@ def test_a_second_start_finds_the_running_node(local_engine):
     assert nodes_of(local_engine) == nodes
 
 
-def test_reports_outlive_a_crash_a_lost_password_and_a_taken_port(folder):
+def test_reports_outlive_a_crash_a_red_index_a_lost_password_and_a_taken_port(folder):
     engine = LocalEngine(folder / "home")
     with ThreadPoolExecutor() as pool:
         first, simultaneous = pool.map(lambda _: LocalEngine(engine.home).start(), range(2))
     assert first == simultaneous
     assert ask(first, "/reports/_doc/1", "PUT", {"text": "fell"}).status == 201
+    homeless = {"settings": {"routing.allocation.require._name": "nowhere"}}
+    assert ask(first, "/damaged?wait_for_active_shards=0", "PUT", homeless).status == 200
 
     (node,) = nodes_of(engine)
     node.kill()

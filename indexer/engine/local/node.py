@@ -5,10 +5,8 @@ import secrets
 import shlex
 import subprocess
 import time
-from base64 import b64encode
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, nullcontext
-from http.client import HTTPConnection, HTTPException
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from filelock import FileLock
@@ -102,21 +100,23 @@ class LocalEngine:
         write_configuration(self.home, USERNAME, password, self._last_node().get("port", FIRST_PORT))
         node = process.launch(installation, self.home, self.log)
         try:
-            port = self._wait_until_ready(node, password)
+            port = self._wait_until_ready(node)
         except BaseException:
             process.terminate(self.home)
             raise
         folders.write_private(self._record, json.dumps({"pid": node.pid, "port": port}))
         return self._connection(port)
 
-    def _wait_until_ready(self, node: subprocess.Popen[bytes], password: str) -> int:
+    def _wait_until_ready(self, node: subprocess.Popen[bytes]) -> int:
+        from indexer.engine.local.readiness import make_ready
+
         # The node writes this once it holds the port, so the password goes to no other server.
         ports = self.home / "run" / "http.ports"
         deadline = time.monotonic() + START_SECONDS
         while node.poll() is None and time.monotonic() < deadline:
             if ports.exists():
                 port = int(ports.read_text().rpartition(":")[2])
-                if _is_ready(port, password):
+                if make_ready(self._connection(port)):
                     return port
             time.sleep(0.05)
         what = "stopped while starting" if node.returncode else f"was not ready after {START_SECONDS} s"
@@ -124,21 +124,3 @@ class LocalEngine:
             f"The local search engine {what}; {self.log} says why. "
             "Check that 1 GB of memory is free and the disk is not full, then try again."
         )
-
-
-def _is_ready(port: int, password: str) -> bool:
-    credentials = b64encode(f"{USERNAME}:{password}".encode()).decode()
-    headers = {"Authorization": f"Basic {credentials}", "Content-Type": "application/json"}
-
-    def succeeds(method: str, path: str, body: str | None = None) -> bool:
-        try:
-            with closing(HTTPConnection("127.0.0.1", port, timeout=10)) as server:
-                server.request(method, path, body, headers)
-                return server.getresponse().status == 200
-        except (OSError, HTTPException):
-            return False
-
-    # One node has no place for replicas. OpenSearch ignores this setting in its config file.
-    no_replicas = json.dumps({"persistent": {"cluster.default_number_of_replicas": 0}})
-    healthy = succeeds("GET", "/_cluster/health?wait_for_status=yellow&timeout=1s")
-    return healthy and succeeds("PUT", "/_cluster/settings", no_replicas)
