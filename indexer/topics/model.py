@@ -30,7 +30,7 @@ class Topics:
     """With too little text there are no ids, and reports get no topic."""
 
     language: str
-    method: str
+    recipe: str  # the method and the number of topics that was asked for
     ids: list[str]
     reports_at_start: int  # when the topics were last learned from nothing
     terms: Terms
@@ -75,7 +75,7 @@ class Topics:
         np.save(folder / "weights.npy", self.weights, allow_pickle=False)
         self.terms.table.write_parquet(folder / "terms.parquet")
         self.first_uses.write_parquet(folder / "first_uses.parquet")
-        facts = {name: getattr(self, name) for name in ("language", "method", "ids", "reports_at_start")}
+        facts = {name: getattr(self, name) for name in ("language", "recipe", "ids", "reports_at_start")}
         (folder / "topics.json").write_text(json.dumps({**facts, "starts": list(map(str, self.starts))}))
 
     @classmethod

@@ -33,15 +33,17 @@ def train_topics(
     count = min(settings.count, len(corpus) // REPORTS_A_TOPIC, len(terms) // TERMS_A_TOPIC)
 
     before = _over(terms, earlier) if earlier else np.zeros((0, len(terms)), np.float32)
-    goes_on = earlier is not None and _can_go_on(earlier, settings, count, len(corpus), before)
-    topics = _learn(texts, counts, terms, settings, count, before if goes_on else None)
+    recipe = f"{settings.method} {settings.count}"
+    goes_on = earlier is not None and _can_go_on(earlier, before, recipe, len(corpus))
+    count, start = (len(before), before) if goes_on else (count, None)
+    topics = _learn(texts, counts, terms, settings, count, start)
     starts = days.clear() if settings.drift == "none" else period_starts(days, settings.drift)
     by_period = drifted(texts, period_of(days.gather(rows), starts), len(starts), topics)
 
     inherited = inherited_ids(topics, before, earlier.ids if earlier else [])
     return Topics(
         language=thesaurus.language,
-        method=settings.method,
+        recipe=recipe,
         ids=topic_ids(ranked_words(topics, terms, NAME_WORDS), inherited, set(words["word"])),
         reports_at_start=earlier.reports_at_start if earlier and goes_on else len(corpus),
         terms=terms,
@@ -52,14 +54,19 @@ def train_topics(
 
 
 def _sample(corpus: Corpus) -> np.ndarray:
-    """Drawn by each text's own hash, so that a retraining sees mostly the same reports."""
+    """Distinct texts, drawn by each text's own hash, so that a retraining sees mostly the same."""
     share = MOST_MENTIONS / max(corpus.counts.nnz, 1)
-    return np.flatnonzero(corpus.texts.hash().to_numpy() / 2.0**64 <= share)
+    hashes = corpus.texts.hash()
+    return np.flatnonzero((hashes.is_first_distinct() & (hashes / 2.0**64 <= share)).to_numpy())
 
 
-def _can_go_on(earlier: Topics, settings: TopicSettings, count: int, reports: int, before: Matrix) -> bool:
-    is_alike = earlier.method == settings.method and len(before) == count and bool(before.any(axis=1).all())
-    return is_alike and reports < GROWTH_THAT_STARTS_AFRESH * earlier.reports_at_start
+def _can_go_on(earlier: Topics, before: Matrix, recipe: str, reports: int) -> bool:
+    is_whole = len(before) > 0 and bool(before.any(axis=1).all())
+    return (
+        is_whole
+        and earlier.recipe == recipe
+        and reports < GROWTH_THAT_STARTS_AFRESH * earlier.reports_at_start
+    )
 
 
 def _over(terms: Terms, earlier: Topics) -> Matrix:

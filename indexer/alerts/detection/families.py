@@ -72,7 +72,7 @@ def _near_pairs(words: pl.Series, content: NDArray[np.int64]) -> NDArray[np.int6
     lengths = words.str.len_chars().to_numpy()
     table = pl.DataFrame({"id": content, "word": words.gather(content)}).filter(lengths[content] > 3)
     pairs = [np.zeros((3, 0), np.int64)]
-    for shared in (pl.col("word").str.head(2), pl.col("word").str.tail(3)):
+    for shared in (pl.col("word").str.head(1), pl.col("word").str.tail(3)):
         for _, block in table.group_by(shared.alias("shared")):
             ids, spellings = block["id"].to_numpy(), block["word"].to_list()
             for start in range(0, len(ids), _WORDS_AT_ONCE):

@@ -9,19 +9,14 @@ import numpy as np
 from indexer.alerts.detection.finding import FEWEST_REPORTS, Finding, Floats, surprise
 from indexer.alerts.detection.postings import Integers
 from indexer.alerts.detection.subjects import Subjects
-from indexer.alerts.detection.timeline import Timeline
+from indexer.alerts.detection.timeline import Stretch, Timeline
 
 WINDOWS_DAYS = (7, 28, 91, 182)
 FEWEST_BASELINE_REPORTS = 50
 LEAST_RISE = 2
 MONTH_DAYS = 28
-YEAR_DAYS = 365
-SEASON_MARGIN_DAYS = 21
-SEASON_YEARS = 5
 # One event makes fewer subjects stand out than this. When more do, the way of writing has changed.
 MOST_SUBJECTS_OF_AN_EVENT = 25
-
-Stretch = tuple[int, int]
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,9 +70,10 @@ def rises(timeline: Timeline, subjects: Subjects, day: date) -> Iterator[Rises]:
         tested = ids[past[0, subjects.scope[ids]] >= FEWEST_BASELINE_REPORTS]
         ratio = ratios[subjects.scope[tested]]
         observed, before = subjects.evidence(tested, start, end), subjects.evidence(tested, 0, start)
-        risen = observed >= LEAST_RISE * before * ratio
+        least = np.maximum(before * ratio, _as_elsewhere(timeline, subjects, tested, start, present[0]))
+        risen = observed >= LEAST_RISE * least
         tested, observed, before, ratio = tested[risen], observed[risen], before[risen], ratio[risen]
-        for stretches in _closer_baselines(timeline, day, days):
+        for stretches in ([timeline.year_before(day, days)], timeline.seasons(day, days)):
             before = np.maximum(before, _at_rate_of(subjects, tested, stretches, before, past[1]))
         surprises = surprise(observed, before, ratio)
         inflation = _inflation(surprises, int(np.count_nonzero(commonness)))
@@ -86,14 +82,14 @@ def rises(timeline: Timeline, subjects: Subjects, day: date) -> Iterator[Rises]:
         yield Rises(subjects, days, (start, end), tested, before, ratio, surprises, tries, inflation)
 
 
-def _closer_baselines(timeline: Timeline, day: date, days: int) -> list[list[Stretch]]:
-    """The year before the window, and the same season of earlier years."""
-    margin = SEASON_MARGIN_DAYS
-    seasons = [
-        (timeline.end(day, years * YEAR_DAYS + days + margin), timeline.end(day, years * YEAR_DAYS - margin))
-        for years in range(1, SEASON_YEARS + 1)
-    ]
-    return [[(timeline.end(day, days + YEAR_DAYS), timeline.end(day, days))], seasons]
+def _as_elsewhere(
+    timeline: Timeline, subjects: Subjects, ids: Integers, start: int, reports: Floats
+) -> Floats:
+    """A category that comes to use a word as much as the whole site does has only changed its style."""
+    if subjects.scopes.names == [None]:
+        return np.zeros(len(ids))
+    rate = timeline.families.count(subjects.first[ids], 0, start) / max(start, 1)
+    return np.asarray(rate * reports[subjects.scope[ids]])
 
 
 def _at_rate_of(

@@ -54,14 +54,14 @@ class Subjects:
         codes, subject, mentions = np.unique(codes, return_inverse=True, return_counts=True)
         repeated = mentions > 1
         kept = repeated[subject]
-        self.scope, self._first, self._second = np.unravel_index(codes[repeated], shape)
+        self.scope, self.first, self._second = np.unravel_index(codes[repeated], shape)
         self.scopes = scopes
         self.ids = np.arange(len(self.scope))
         self.postings = Postings((np.cumsum(repeated) - 1)[subject[kept]], row[kept], len(timeline))
         self._evidence = running_total(_batch_weights(self.postings, timeline.batch))
 
     def term(self, subject: int) -> Term:
-        first, second = int(self._first[subject]), int(self._second[subject]) - 1
+        first, second = int(self.first[subject]), int(self._second[subject]) - 1
         return (first,) if second == NO_FAMILY else (first, second)
 
     def evidence(self, subjects: Integers, start: int, end: int) -> Floats:

@@ -12,7 +12,12 @@ from indexer.alerts.detection.families import NO_FAMILY, grow_families
 from indexer.alerts.detection.pasted import pasted_tokens
 from indexer.alerts.detection.postings import Integers, Postings
 
+YEAR_DAYS = 365
+SEASON_MARGIN_DAYS = 10
+SEASON_YEARS = 5
 _SENTENCE_END = r"[.!?]\s|;"
+
+Stretch = tuple[int, int]  # the first row, and the one after the last
 
 
 class Timeline:
@@ -47,6 +52,16 @@ class Timeline:
     def end(self, day: date, days_before: int = 0) -> int:
         """How many reports were known by the end of that day."""
         return int(np.searchsorted(self._known, np.datetime64(day - timedelta(days_before)), side="right"))
+
+    def year_before(self, day: date, window_days: int) -> Stretch:
+        return self.end(day, window_days + YEAR_DAYS), self.end(day, window_days)
+
+    def seasons(self, day: date, window_days: int) -> list[Stretch]:
+        """The window's time of year in earlier years."""
+        return [
+            (self.end(day, days + window_days + SEASON_MARGIN_DAYS), self.end(day, days - SEASON_MARGIN_DAYS))
+            for days in range(YEAR_DAYS, (SEASON_YEARS + 1) * YEAR_DAYS, YEAR_DAYS)
+        ]
 
     def pairs(self) -> tuple[Integers, Integers, Integers]:
         """The row and both families wherever two stand side by side in a sentence."""
