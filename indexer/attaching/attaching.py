@@ -104,7 +104,7 @@ def _refresh(target: "_Target", live: Live) -> list[str]:
         ]
     return [
         f"{index} lacks the latest rules, since taking them closes it for a moment. "
-        f"Run `incidex attach {target.name}` again when that suits."
+        f"Run `incidex attach {target.name}` again when that suits, or `detach` to end this."
         for index in behind
     ]
 

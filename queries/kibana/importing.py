@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import urllib3
 
-from indexer.engine.client import _authorization
+from indexer.engine.client import authorization
 from indexer.engine.connection import Connection
 from indexer.engine.settings import TIMEOUT_SECONDS
 from queries.errors import QueryError
@@ -43,7 +43,7 @@ def import_objects(settings: KibanaSettings, engine_connection: Connection, ndjs
 
 def _post(connection: Connection, tenant: str, ndjson: str) -> urllib3.BaseHTTPResponse:
     # Each product ignores the other's headers.
-    headers = {"kbn-xsrf": "true", "osd-xsrf": "true", "securitytenant": tenant, **_authorization(connection)}
+    headers = {"kbn-xsrf": "true", "osd-xsrf": "true", "securitytenant": tenant, **authorization(connection)}
     certificate = str(connection.ca_certificate) if connection.ca_certificate else None
     try:
         # Without retries it follows no redirect either, which would take the credentials elsewhere.

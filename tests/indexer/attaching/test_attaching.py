@@ -220,3 +220,19 @@ def test_our_mapping_answers_to_the_names_of_a_source_index(system):
         [{"text": "a fall", "labels": {"kind": "Fall"}}], mappings={"properties": properties | aliases}
     )
     assert system.match("fall", "report.Body") == system.found({"term": {"Kind": "Fall"}}) == {0}
+
+
+def test_a_source_index_is_kept_current_and_its_queries_work_on_our_copy(desk):
+    theirs = f"theirs-{desk.alias}"
+    for number, text in enumerate(TEXTS):
+        desk.engine.client.request("PUT", f"/{theirs}/_doc/{number}", {"story": text}, refresh="true")
+    desk.configure(f'[sources.default]\nindex = "{theirs}"\ncolumns.text = ["story"]\n')
+    desk.run("index")
+    desk.run("attach", theirs, "--text", "story", "--yes", "--keep-current")
+    (desk.folder / "reviewed-synonyms.txt").write_text("hives, urticaria\n")
+    desk.run("index")
+    found = desk.engine.count(theirs, {"match": {"story": "hives"}})
+    desk.run("detach", theirs)
+    assert found == 2
+    assert desk.match("hives", "story") == {"2", "3"}
+    assert desk.found({"match_phrase": {"story": "hives"}}) == {"2"}
