@@ -16,6 +16,8 @@ class Web:
         self.service = service
         self.site = service.site
         self.config = service.config
+        # The default names a port on which something else may be listening.
+        self.page_url = self.config.page_url if "page_url" in self.config.model_fields_set else None
         self.index = LiveIndex(self.site)
         self.sign_in = SignIn(self.index, self.config.web)
 

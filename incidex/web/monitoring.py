@@ -4,6 +4,7 @@ from fastapi import APIRouter, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from analyzers.errors import IncidexError
+from incidex.web.access.visitor import Reader
 from incidex.web.context import Shared
 
 router = APIRouter(include_in_schema=False)
@@ -22,5 +23,5 @@ def health(web: Shared, response: Response) -> dict[str, str]:
 
 
 @router.get("/metrics")
-def metrics(web: Shared) -> Response:
+def metrics(_: Reader, web: Shared) -> Response:
     return Response(generate_latest(web.service.metrics.registry), media_type=CONTENT_TYPE_LATEST)

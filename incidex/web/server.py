@@ -14,6 +14,7 @@ from incidex.service.service import Service
 from incidex.web.app import create_app
 from incidex.web.context import Web
 from incidex.web.settings import WebSettings
+from incidex.web.warming import kept_warm
 
 
 def serve(service: Service, port: int, announce: Callable[[str], None]) -> None:
@@ -24,7 +25,7 @@ def serve(service: Service, port: int, announce: Callable[[str], None]) -> None:
         # uvicorn raises the signal again once it has stopped, which would cut our own ending short.
         for ending in (signal.SIGINT, signal.SIGTERM):
             signal.signal(ending, server.handle_exit)
-        with service.running():
+        with service.running(), kept_warm(service.site):
             announce(link(app.state.web, listener))
             server.run([listener])
 
@@ -83,8 +84,8 @@ def server_of(app: FastAPI) -> uvicorn.Server:
 
 def link(web: Web, listener: socket.socket) -> str:
     settings, tokens = web.config.web, web.sign_in.tokens
-    if "page_url" in web.config.model_fields_set:
-        address = web.config.page_url.rstrip("/")
+    if web.page_url:
+        address = web.page_url.rstrip("/")
     else:
         host, port = listener.getsockname()[:2]
         host = "localhost" if ip_address(host).is_unspecified else f"[{host}]" if ":" in host else host

@@ -15,10 +15,13 @@ from tests.support import free_port, some_reports, wait_until
 @contextmanager
 def serving(desk):
     port = free_port()
-    with (desk.folder / "log").open("w") as log:
+    with (desk.folder / "log").open("w") as log, (desk.folder / "out").open("w") as out:
         command = [sys.executable, "-m", "incidex", "serve", "--port", str(port)]
-        process = psutil.Popen(command, cwd=desk.folder, stderr=log, stdout=subprocess.DEVNULL)
-    with httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=60) as http:
+        process = psutil.Popen(command, cwd=desk.folder, stderr=log, stdout=out)
+    scraper = {"authorization": f"Bearer {desk.run('token', 'metrics').out.strip()}"}
+    with httpx.Client(
+        base_url=f"http://127.0.0.1:{port}", headers=scraper, trust_env=False, timeout=60
+    ) as http:
         try:
             wait_until(lambda: health(http))
             yield process, http
@@ -45,6 +48,8 @@ def test_it_syncs_tells_how_it_fares_and_stops_cleanly(any_desk):
         (any_desk.folder / any_desk.write(rows, "next.csv")).replace(any_desk.folder / "reports.csv")
         wait_until(lambda: "incidex_reports 40.0" in http.get("/metrics").text)
         assert len(any_desk.documents()) == 40
+        link = (any_desk.folder / "out").read_text().split()[-1]
+        assert http.get(link).cookies
         status = any_desk.json("status")
         assert status["schedule"]["retrain"]["next_run"]
         assert status["lag_seconds"] is not None
@@ -64,6 +69,7 @@ def test_it_syncs_tells_how_it_fares_and_stops_cleanly(any_desk):
     assert (entries[0]["event"], entries[-1]["event"]) == ("started", "stopped")
     assert any(entry.get("added") == 10 for entry in entries)
     assert not any(row["text"] in json.dumps(entries) for row in rows)
+    assert link.partition("token=")[2] not in json.dumps(entries)
     assert any_desk.json("status")["schedule"] == {}
 
 

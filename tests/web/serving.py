@@ -10,7 +10,30 @@ from incidex.config import read_config
 from incidex.service.service import Service
 from incidex.web.app import create_app
 from incidex.web.server import link, listen, server_of
-from tests.support import wait_until
+from indexer.alerts.alert import Alert
+from indexer.alerts.store import AlertStore
+from tests.support import some_reports, wait_until
+
+REPORTS = some_reports(300)
+ALERT = Alert(
+    id="heparin",
+    date="2025-04-01",
+    kind="rising",
+    terms=["heparin"],
+    observed=2,
+    expected=0.1,
+    report_ids=["7", "8"],
+    since="2025-01-03",
+    window_days=7,
+    score=4,
+    last_seen="2025-04-01",
+)
+
+
+def fill(desk):
+    desk.index(REPORTS, "--label", "category")
+    with desk.entered():
+        AlertStore(desk.site()).write([ALERT])
 
 
 class Served:
@@ -20,7 +43,8 @@ class Served:
         self.web = app.state.web
         self.tokens = self.web.sign_in.tokens.of
         self.link = link(self.web, listener)
-        self.url = f"{'https' if self.web.config.web.certificate else 'http'}://127.0.0.1:{listener.getsockname()[1]}"
+        scheme = "https" if self.web.config.web.certificate else "http"
+        self.url = f"{scheme}://127.0.0.1:{listener.getsockname()[1]}"
         self.clients = []
         self.http = self.client(token=self.tokens["change"])
 

@@ -36,8 +36,10 @@ class Gate:
     def __init__(self, app: ASGIApp, web: Web) -> None:
         self._app = app
         self._web = web
-        settings, self._page = web.config.web, urlsplit(web.config.page_url.lower())
-        names = [settings.host, self._page.hostname or "localhost", *settings.host_names]
+        settings, page = web.config.web, urlsplit(web.page_url or "")
+        # A proxy in front may have another scheme, and may pass on another Host.
+        self._outer_origins = [f"{page.scheme}://{page.netloc}"] if page.netloc else []
+        names = [settings.host, page.hostname or "localhost", *settings.host_names]
         self._hosts = {"localhost", "127.0.0.1", "::1", *map(str.lower, names)}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -63,7 +65,11 @@ class Gate:
 
     async def _admit(self, request: Request) -> None:
         path, sign_in = request.scope["path"], self._web.sign_in
-        if path == "/health" or (path == "/metrics" and sign_in.is_scraper(request)):
+        # Probes and scrapers call by whatever address they found.
+        if path == "/health":
+            return
+        if path == "/metrics" and (scraper := sign_in.scraper(request)):
+            request.state.visitor = scraper
             return
         self._check_host(request)
         self._check_origin(request)
@@ -82,7 +88,7 @@ class Gate:
     def _check_origin(self, request: Request) -> None:
         """Other sites may link to a page, and no more. Browsers set these headers; scripts cannot."""
         headers = request.headers
-        own = (f"{request.scope['scheme']}://{headers['host']}", f"{self._page.scheme}://{self._page.netloc}")
+        own = (f"{request.scope['scheme']}://{headers['host']}", *self._outer_origins)
         is_link = request.method == "GET" and headers.get("sec-fetch-dest") == "document"
         is_foreign = headers.get("sec-fetch-site") in ("cross-site", "same-site") and not is_link
         if is_foreign or headers.get("origin", own[0]).lower() not in map(str.lower, own):

@@ -11,6 +11,7 @@ from fastapi import Request
 
 from incidex.web.access.audit import AuditLog
 from incidex.web.access.engine_users import Credentials, EngineUsers
+from incidex.web.access.failures import PAUSE_SECONDS, Failures
 from incidex.web.access.tokens import Tokens
 from incidex.web.access.visitor import Identity, Visitor
 from incidex.web.errors import Refusal, not_signed_in
@@ -18,8 +19,6 @@ from incidex.web.live import LiveIndex
 from incidex.web.settings import WebSettings
 
 PROXY_TOKEN_HEADER = "X-Incidex-Proxy-Token"
-MOST_FAILURES = 10
-PAUSE_SECONDS = 60
 
 # A token is a plain string.
 Proof = str | Credentials
@@ -40,7 +39,7 @@ class SignIn:
         self._users = EngineUsers(index, settings)
         # In memory only, since they hold passwords.
         self._sessions: TTLCache[str, Proof] = TTLCache(10_000, settings.session_hours * 3600)
-        self._failures: TTLCache[tuple[str, str], int] = TTLCache(100_000, PAUSE_SECONDS)
+        self._failures = Failures()
         self._lock = threading.Lock()
 
     def visitor(self, request: Request) -> Visitor:
@@ -56,19 +55,16 @@ class SignIn:
 
     def admit(self, request: Request, proof: Proof) -> Visitor:
         address = _address(request)
-        attempt = (address, (proof.username or "") if isinstance(proof, Credentials) else "")
-        with self._lock:
-            failures = self._failures.get(attempt, 0)
-        # Tokens are too long to guess, so a right one is never locked out by someone else's tries.
-        is_paused = failures >= MOST_FAILURES
-        if not (is_paused and attempt[1]) and (identity := self._identity(proof)):
-            return Visitor(identity, address, self._audit_log)
-        if is_paused and attempt[1]:
+        username = proof.username if isinstance(proof, Credentials) else None
+        is_paused = self._failures.are_too_many(address, username)
+        # Tokens and keys are too long to guess, so someone else's tries never lock those out.
+        if is_paused and username:
             message = f"Too many failed sign-ins. Wait {PAUSE_SECONDS} seconds."
             raise Refusal(429, message, {"Retry-After": str(PAUSE_SECONDS)})
+        if identity := self._identity(proof):
+            return Visitor(identity, address, self._audit_log)
         if not is_paused:
-            with self._lock:
-                self._failures[attempt] = self._failures.get(attempt, 0) + 1
+            self._failures.add(address, username)
             # Without the name: people type their password there.
             self._audit_log.write(None, address, "failed sign-in")
         raise not_signed_in(f"Those credentials were not accepted. {_HOW[self.settings.sign_in]}")
@@ -86,9 +82,12 @@ class SignIn:
         with self._lock:
             self._sessions.pop(request.cookies.get(cookie_name(request), ""), None)
 
-    def is_scraper(self, request: Request) -> bool:
+    def scraper(self, request: Request) -> Visitor | None:
         proof = _proof_in(request.headers.get("authorization", ""))
-        return isinstance(proof, str) and self.tokens.purpose(proof) == "metrics"
+        if not isinstance(proof, str) or self.tokens.purpose(proof) != "metrics":
+            return None
+        identity = Identity("metrics token", self._index.get, may_change=False)
+        return Visitor(identity, _address(request), self._audit_log)
 
     def _identity(self, proof: Proof) -> Identity | None:
         if isinstance(proof, str):

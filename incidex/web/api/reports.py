@@ -1,0 +1,115 @@
+"""Search, similar reports, and help with a draft."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from pydantic import BaseModel, Field
+
+from incidex.web.access.visitor import PartialReader, Reader
+from incidex.web.api.parameters import Name, Narrowed, Text
+from incidex.web.errors import Refusal
+from indexer.labels.explanation import Explanation
+from indexer.sources.settings import field_name
+from queries.across_years import similar_across_years
+from queries.reports import Report
+from queries.search import DEEPEST_HIT, MOST_HITS, SearchResults, search
+from queries.similar import (
+    MOST_SIMILAR,
+    SimilarReport,
+    SimilarResults,
+    find_report,
+    similar_to_report,
+    similar_to_text,
+)
+from queries.syntax import LONGEST_QUERY
+
+router = APIRouter(tags=["reports"])
+
+
+class Search(Narrowed):
+    q: str = Field(
+        max_length=LONGEST_QUERY,
+        description='Words, "a phrase", wild*, AND, OR, NOT and brackets.',
+        examples=["vomiting"],
+    )
+    limit: int = Field(default=10, ge=1, le=MOST_HITS)
+    offset: int = Field(default=0, ge=0, lt=DEEPEST_HIT)
+    related: bool = Field(default=False, description="Also search for related words.")
+
+
+class _Nearest(Narrowed):
+    limit: int = Field(default=10, ge=1, le=MOST_SIMILAR)
+
+
+class LikeReport(_Nearest):
+    id: Name = Field(description="A report's key, or its id if only one source has that.", examples=["17"])
+    across_years: bool = Field(default=False, description="Compare by topics, each in its period's words.")
+
+
+class LikeText(_Nearest):
+    text: Text = Field(examples=["Slipped on the bathroom floor"])
+
+
+class Draft(LikeText):
+    fields: dict[Name, Text | float] = Field(
+        default={}, max_length=100, description="Other columns, for labels that are predicted from those too."
+    )
+
+
+class DraftHelp(BaseModel):
+    """`duplicates` are nearly the same text. `similar` may tell of the same event in other words."""
+
+    labels: dict[str, Explanation]
+    duplicates: list[SimilarReport]
+    similar: list[SimilarReport]
+
+
+@router.get("/search")
+def search_reports(visitor: PartialReader, asked: Annotated[Search, Query()]) -> SearchResults:
+    """Ranked by keywords and meaning, with the words that were added."""
+    results = search(
+        visitor.live, asked.q, asked.filters(), limit=asked.limit, offset=asked.offset, related=asked.related
+    )
+    visitor.audit("search", [hit.key for hit in results.hits])
+    return results
+
+
+@router.get("/reports/{key:path}")
+def read_report(visitor: PartialReader, key: Name) -> Report:
+    report = find_report(visitor.live, key)
+    visitor.audit("report", [report.key])
+    return report
+
+
+@router.get("/similar")
+def reports_like_a_report(visitor: PartialReader, asked: Annotated[LikeReport, Query()]) -> SimilarResults:
+    find = similar_across_years if asked.across_years else similar_to_report
+    results = find(visitor.live, asked.id, asked.filters(), k=asked.limit)
+    visitor.audit("similar", [report.key for report in (results.report, *results.hits) if report])
+    return results
+
+
+@router.post("/similar")
+def reports_like_a_text(visitor: PartialReader, asked: LikeText) -> SimilarResults:
+    """A POST, so that the text is in no address that a proxy could log. Nothing is stored."""
+    results = similar_to_text(visitor.live, asked.text, asked.filters(), k=asked.limit)
+    visitor.audit("similar", [hit.key for hit in results.hits])
+    return results
+
+
+@router.post("/draft")
+def help_with_a_draft(visitor: Reader, draft: Draft) -> DraftHelp:
+    """Suggested labels and likely duplicates for a report that is being typed. Nothing is stored."""
+    live, fields = visitor.live, {field_name(name): value for name, value in draft.fields.items()}
+    if not fields.keys() <= (known := live.record.columns.fields.keys()):
+        raise Refusal(400, f"The index lacks one of those fields. It has: {', '.join(known) or 'none'}.")
+    if not draft.text.strip():
+        return DraftHelp(labels={}, duplicates=[], similar=[])
+    hits = similar_to_text(live, draft.text, draft.filters(), k=draft.limit).hits
+    labels = live.model.labeller.explain(draft.text, fields)
+    visitor.audit("draft", [hit.key for hit in hits])
+    return DraftHelp(
+        labels=labels,
+        duplicates=[hit for hit in hits if hit.near_duplicate],
+        similar=[hit for hit in hits if not hit.near_duplicate],
+    )

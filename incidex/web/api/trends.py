@@ -1,0 +1,83 @@
+"""Topics and alerts."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query
+from pydantic import Field
+
+from incidex.web.access.visitor import Editor, Reader
+from incidex.web.api.parameters import Day, Name, Narrowed, Parameters
+from incidex.web.context import Shared
+from indexer.alerts.alert import Alert, State
+from indexer.alerts.upkeep import set_state
+from queries.alerts import AlertDetail, alert_detail, list_alerts
+from queries.topics import Interval, Topic, find_topic, list_topics
+from queries.topics_of_period import Span, SpanView, topics_of_span
+
+router = APIRouter(tags=["topics and alerts"])
+
+
+class Counted(Narrowed):
+    interval: Interval = Field(default="month", description="What the reports are counted by.")
+
+
+class Period(Parameters):
+    day: Day = Field(description="Any day of the period.")
+    span: Span = "month"
+
+
+class InState(Parameters):
+    state: Literal[State, "all"] = "open"
+
+
+class NewState(Parameters):
+    """`acknowledged` closes an alert for this episode, and `muted` for later ones too."""
+
+    state: State
+
+
+@router.get("/topics")
+def read_topics(visitor: Reader, asked: Annotated[Counted, Query()]) -> list[Topic]:
+    """The largest first, with their counts and words over time."""
+    topics = list_topics(visitor.live, asked.filters(), asked.interval)
+    visitor.audit("topics")
+    return topics
+
+
+@router.get("/topics/{topic_id}")
+def read_topic(visitor: Reader, topic_id: Name, asked: Annotated[Counted, Query()]) -> Topic:
+    topic = find_topic(visitor.live, topic_id, asked.filters(), asked.interval)
+    visitor.audit("topics")
+    return topic
+
+
+@router.get("/period")
+def read_period(visitor: Reader, asked: Annotated[Period, Query()]) -> SpanView:
+    """What a day, week or month was about, and which of its words recur or are new."""
+    view = topics_of_span(visitor.live, asked.day, asked.span)
+    visitor.audit("topics")
+    return view
+
+
+@router.get("/alerts")
+def read_alerts(visitor: Reader, asked: Annotated[InState, Query()]) -> list[Alert]:
+    """The latest first. The schedule looks for new ones; this does not."""
+    alerts = list_alerts(visitor.live.site, None if asked.state == "all" else asked.state)
+    visitor.audit("alerts")
+    return alerts
+
+
+@router.get("/alerts/{alert_id}")
+def read_alert(visitor: Reader, alert_id: Name) -> AlertDetail:
+    """With its reports, and their number in each week."""
+    detail = alert_detail(visitor.live.site, alert_id)
+    visitor.audit("alert", [report.key for report in detail.reports], alert=alert_id)
+    return detail
+
+
+@router.patch("/alerts/{alert_id}")
+def set_alert_state(visitor: Editor, web: Shared, alert_id: Name, asked: NewState) -> Alert:
+    """Needs the right to change."""
+    alert = alert_detail(visitor.live.site, alert_id).alert
+    visitor.audit("alert state", alert=alert.id, state=asked.state)
+    return set_state(web.site, alert.id, asked.state)
