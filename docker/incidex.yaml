@@ -10,6 +10,8 @@ services:
     environment:
       INCIDEX_USERNAME: incidex
       INCIDEX_PASSWORD: ${INCIDEX_PASSWORD:?run make-passwords.sh first}
+      # Without it, the sign-in link with a token would be printed to the container's log.
+      INCIDEX_TOKEN: ${INCIDEX_TOKEN:?run make-passwords.sh first}
     volumes:
       - site:/site
       - ./exports:/exports:ro
