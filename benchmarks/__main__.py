@@ -9,12 +9,14 @@ from benchmarks.harness import Bench
 # Modules of this package, each with a `run(bench)`.
 BENCHMARKS = [
     "speed",
+    "api",
     "faults",
     "early_warning",
     "topics",
     "native_search",
     "ranked_search",
     "similar_reports",
+    "labels",
     "word_vectors",
     "synonym_safety",
 ]

@@ -13,7 +13,8 @@ from indexer.preview import Preview, preview
 from indexer.progress import Progress
 from indexer.settings import DEFAULT_SOURCE
 from indexer.site import Site
-from indexer.sources.settings import name_key
+from indexer.sources.settings import Columns, name_key
+from indexer.sources.table import Table
 from indexer.updating import Wishes, update, writing
 
 
@@ -27,34 +28,30 @@ class IndexRequest:
     url: str | None = None
     index: str | None = None
     wishes: Wishes = field(default_factory=Wishes)
-    is_upload: bool = False  # The file is gone after the run, so its path is not saved.
+    table: Table | None = None  # An upload, which is read into the default source by `columns` alone.
 
 
 class IndexJob:
     def __init__(
         self, folder: Path, request: IndexRequest, progress: Progress, choose: Chooser = choose_unasked
     ) -> None:
-        self.wishes = request.wishes
+        self.wishes, self._request = request.wishes, request
         saved = read_config(folder)
         is_path = request.source is not None and request.source not in saved.sources
         name = DEFAULT_SOURCE if is_path else request.source or DEFAULT_SOURCE
         engine = given(url=request.url, index=request.index)
         self.changes: dict[str, Any] = {**given(language=request.language), "engine": engine, "sources": {}}
-        if is_path or name in saved.sources:
-            self.changes["sources"][name] = {
-                **given(path=is_path and request.source),
-                "columns": request.columns,
-            }
-        elif request.columns or not (folder / CONFIG_FILE).exists():
-            raise ConfigError("Name the file to index, as in `incidex index reports.csv`.")
-        if name in saved.sources and "id" in request.columns:
-            _check_same_ids(saved.sources[name].columns.id, request.columns["id"], self.wishes.force)
+        if request.table is None:
+            if is_path or name in saved.sources:
+                path = given(path=is_path and request.source)
+                self.changes["sources"][name] = {**path, "columns": request.columns}
+            elif request.columns or not (folder / CONFIG_FILE).exists():
+                raise ConfigError("Name the file to index, as in `incidex index reports.csv`.")
+        if name in saved.sources and ("id" in request.columns or request.table):
+            _check_same_ids(saved.sources[name].columns.id, request.columns.get("id"), self.wishes.force)
         self.site = Site(folder, read_config(folder, self.changes), progress)
-        if request.is_upload:
-            del self.changes["sources"][name]["path"]
         self.intake = Intake(self.site, choose)
         self._named_source = name if request.source else None
-        self._is_upload = request.is_upload
         self._upload_marker = self.site.state_folder / "uploaded"
 
     @property
@@ -73,20 +70,27 @@ class IndexJob:
         # Reading it again would undo the corrections in a later upload.
         return self._upload_marker.exists() and path.stat().st_ctime < self._upload_marker.stat().st_ctime
 
+    def _read(self) -> list[Delivery]:
+        if self._request.table:
+            return [self.intake.read_upload(self._request.table, Columns(**self._request.columns))]
+        return self.intake.read_all(self.names)
+
     def preview(self) -> Preview:
-        return preview(self.site, self.intake.read_all(self.names), self.wishes)
+        return preview(self.site, self._read(), self.wishes)
 
     def run(self) -> Outcome:
         with writing(self.site):
-            deliveries = self.intake.read_all(self.names)
+            deliveries = self._read()
             outcome = update(self.site, deliveries, self.wishes)
             self._remember(deliveries)
             outcome.notes += pass_rules_on(self.site)
         return outcome
 
     def _remember(self, deliveries: list[Delivery]) -> None:
-        if self._is_upload:
+        if self._request.table:
             self._upload_marker.touch()
+            if DEFAULT_SOURCE in self.site.settings.sources:
+                return
         elif self._named_source == DEFAULT_SOURCE:
             self._upload_marker.unlink(missing_ok=True)
         settings = self.site.settings
@@ -97,10 +101,11 @@ class IndexJob:
         save_config(self.site.folder, {"language": settings.language, **self.changes})
 
 
-def _check_same_ids(saved: str | None, named: str, force: bool) -> None:
-    if not force and (saved is None or name_key(saved) != name_key(named)):
+def _check_same_ids(saved: str | None, named: str | None, force: bool) -> None:
+    if not force and name_key(saved or "") != name_key(named or ""):
+        before, now = (f"the column {name!r}" if name else "their content" for name in (saved, named))
         raise ConfigError(
-            f"Earlier reports got their ids from {f'the column {saved!r}' if saved else 'their content'}, "
-            f"so ids from {named!r} could index them twice. If this is another report system, give it "
-            f"a source of its own in {CONFIG_FILE}. If the ids are the same, add --force."
+            f"Earlier reports got their ids from {before}, so ids from {now} could index them twice. "
+            f"If this is another report system, give it a source of its own in {CONFIG_FILE}. "
+            "If the ids are the same, use `incidex index` with --force."
         )

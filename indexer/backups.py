@@ -1,4 +1,4 @@
-"""One zip file with a site's reports, live model, alerts, settings and decisions, and the way back from it."""
+"""One zip file with a site's reports, model, alerts, settings and decisions, and the way back."""
 
 import os
 import shutil

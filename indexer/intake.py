@@ -13,7 +13,7 @@ from indexer.engine.connect import connect
 from indexer.engine.connection import Connection
 from indexer.outcome import Rejected
 from indexer.records import combined, keyed
-from indexer.settings import SourceSettings
+from indexer.settings import DEFAULT_SOURCE, SourceSettings
 from indexer.site import Site
 from indexer.sources.errors import SourceError
 from indexer.sources.files import read_file
@@ -54,9 +54,7 @@ class Intake:
 
     def read_all(self, names: list[str]) -> list[Delivery]:
         """One source that cannot be read does not hold up the others."""
-        live = self.site.find_live()
-        known = live.record.columns if live else Schema()
-        deliveries = []
+        known, deliveries = self._indexed_columns(), []
         for name in names:
             try:
                 deliveries.append(self._read(name, known))
@@ -69,6 +67,13 @@ class Intake:
                 )
             known = known.joined(deliveries[-1].schema)
         return deliveries
+
+    def read_upload(self, table: Table, columns: Columns) -> Delivery:
+        return self._delivery(DEFAULT_SOURCE, table, columns, self._indexed_columns(), complete=False)
+
+    def _indexed_columns(self) -> Schema:
+        live = self.site.find_live()
+        return live.record.columns if live else Schema()
 
     def _read(self, name: str, known: Schema) -> Delivery:
         source = self.site.settings.sources[name]

@@ -35,7 +35,7 @@ def similar_across_years(
     (mixture,) = _mixtures(live, [report.model_dump()])
     if not mixture.any():
         raise QueryError("That report has no topic, so it cannot be compared across years.")
-    clauses = (filters or Filters()).clauses(live.record.columns)
+    clauses = (filters or Filters()).clauses(live)
     nearest = heapq.nsmallest(k, _distances(live, report, mixture, clauses))
     body = {"query": {"ids": {"values": [other for _, other in nearest]}}, "size": k}
     found = {hit["_id"]: stored(hit) for hit in hits_of(live, body)}

@@ -7,6 +7,7 @@ from datetime import date
 
 from indexer.catalog import Schema
 from indexer.engine.engine import Json
+from indexer.site import Live
 from indexer.sources.settings import FieldKind, field_name
 from queries.errors import QueryError
 
@@ -22,16 +23,17 @@ class Filters:
     until: date | None = None
     values: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
-    def clauses(self, columns: Schema) -> list[Json]:
+    def clauses(self, live: Live) -> list[Json]:
+        columns, zone = live.record.columns, live.site.settings.time_zone
         if self.since and self.until and self.since > self.until:
             raise QueryError(f"The first date, {self.since}, is after the last, {self.until}. Swap them.")
         values = [value for wanted in self.values.values() for value in wanted]
         if len(values) > MOST_VALUES or any(len(value) > LONGEST_VALUE for value in values):
             raise QueryError(f"Filter on at most {MOST_VALUES} values of at most {LONGEST_VALUE} characters.")
-        clauses = [_days("date", self.since, self.until)] if self.since or self.until else []
+        clauses = [_days("date", zone, self.since, self.until)] if self.since or self.until else []
         for name, wanted in self.values.items():
             path, kind = _resolved(name, columns)
-            clauses.append(any_of([_having(path, kind, value) for value in wanted]))
+            clauses.append(any_of([_having(path, kind, value, zone) for value in wanted]))
         return clauses
 
 
@@ -50,6 +52,8 @@ def _resolved(name: str, columns: Schema) -> tuple[str, FieldKind]:
             for part in ("label", "accepted")
         },
         "source": "keyword",
+        "topic": "keyword",
+        "new_words": "keyword",
     }
     for path in (f"labels.{field_name(name)}", f"fields.{field_name(name)}", name):
         if path in kinds:
@@ -58,7 +62,7 @@ def _resolved(name: str, columns: Schema) -> tuple[str, FieldKind]:
     raise QueryError(f"The index has no column {name!r} to filter on. It has: {names}.")
 
 
-def _having(path: str, kind: FieldKind, value: str) -> Json:
+def _having(path: str, kind: FieldKind, value: str, zone: str) -> Json:
     if kind == "keyword":
         return {"term": {path: {"value": value, "case_insensitive": True}}}
     if kind == "text":
@@ -67,7 +71,7 @@ def _having(path: str, kind: FieldKind, value: str) -> Json:
     ends = [low, high if is_range else low]
     try:
         if kind == "date":
-            return _days(path, *(date.fromisoformat(end) if end else None for end in ends))
+            return _days(path, zone, *(date.fromisoformat(end) if end else None for end in ends))
         bounds = {side: float(end) for side, end in zip(("gte", "lte"), ends, strict=True) if end}
         if bounds and all(map(math.isfinite, bounds.values())):
             return {"range": {path: bounds}}
@@ -77,6 +81,7 @@ def _having(path: str, kind: FieldKind, value: str) -> Json:
     raise QueryError(f"{path} takes a {kind} or a range, such as {example}")
 
 
-def _days(path: str, first: date | None, last: date | None) -> Json:
+def _days(path: str, zone: str, first: date | None, last: date | None) -> Json:
     # The engine rounds `lte` up to the end of the day.
-    return {"range": {path: {side: f"{day}||/d" for side, day in (("gte", first), ("lte", last)) if day}}}
+    ends = {side: f"{day}||/d" for side, day in (("gte", first), ("lte", last)) if day}
+    return {"range": {path: {**ends, "time_zone": zone}}}

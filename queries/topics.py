@@ -26,11 +26,12 @@ def list_topics(live: Live, filters: Filters | None = None, interval: Interval =
     """The largest first. A report counts for its strongest topic."""
     topics = live.model.topics
     over_time = {"field": "date", "calendar_interval": interval, "min_doc_count": 1, "format": "yyyy-MM-dd"}
+    over_time["time_zone"] = live.site.settings.time_zone
     by_topic = {
         "terms": {"field": "topic", "size": len(topics.ids) + 1},
         "aggs": {"counts": {"date_histogram": over_time}},
     }
-    query = {"bool": {"filter": (filters or Filters()).clauses(live.record.columns)}}
+    query = {"bool": {"filter": (filters or Filters()).clauses(live)}}
     answer = live.engine.search(live.index, {"size": 0, "query": query, "aggs": {"topics": by_topic}})
     buckets = {bucket["key"]: bucket for bucket in answer["aggregations"]["topics"]["buckets"]}
     names, words = topics.names(), topics.words(WORDS_SHOWN)

@@ -49,7 +49,7 @@ def topics_of_span(live: Live, day: date, span: Span) -> SpanView:
     start = pl.Series([day]).dt.truncate(every)
     first, end = (start.dt.offset_by(f"{spans}{_UNIT[span]}")[0] for spans in (-EARLIER_SPANS, 1))
     # A day wider on both sides, since the engine counts days in UTC.
-    query = {"bool": {"filter": Filters(first - timedelta(1), end).clauses(Schema())}}
+    query = {"bool": {"filter": Filters(first - timedelta(1), end).clauses(live)}}
     reports = read_index(live.engine, live.index, Schema(), query)
     days = local_days(reports["date"], live.site.settings.time_zone)
     reports = reports.with_columns(day=days, start=days.dt.truncate(every))

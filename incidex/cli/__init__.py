@@ -12,6 +12,7 @@ from incidex.cli import (
     engine,
     index,
     kibana,
+    labels,
     maintenance,
     search,
     serve,
@@ -34,6 +35,8 @@ app.command()(demo.demo)
 app.command()(index.index)
 app.command()(search.search)
 app.command()(search.similar)
+app.command()(labels.predict)
+app.command()(labels.evaluate)
 app.command()(topics.topics)
 app.command()(alerts.alerts)
 app.command()(status.status)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from indexer.site import Live, Site
+from indexer.site import Site
 from queries.kibana.rule_table import refresh_rule_table, rule_table_name
 from queries.templates.definitions import template_sources
 
@@ -13,7 +13,7 @@ class Template(NamedTuple):
 
 
 def store_templates(site: Site) -> list[Template]:
-    alias, time_zone = site.catalog.alias, _zone_of_days(site.live())
+    alias, time_zone = site.catalog.alias, site.settings.time_zone
     stored = []
     for name, source in template_sources(site.engine, alias, time_zone).items():
         template = Template(f"{alias}-{name}", rule_table_name(alias) if name == "expand" else alias)
@@ -22,10 +22,3 @@ def store_templates(site: Site) -> list[Template]:
         stored.append(template)
     refresh_rule_table(site, create=True)
     return stored
-
-
-def _zone_of_days(live: Live) -> str:
-    """The engine holds a plain day as midnight UTC, which further west is still the day before."""
-    latest = live.engine.search(live.index, {"size": 100, "sort": {"date": "desc"}, "_source": ["date"]})
-    has_times = any("T" in (hit["_source"].get("date") or "") for hit in latest["hits"]["hits"])
-    return live.site.settings.time_zone if has_times else "UTC"

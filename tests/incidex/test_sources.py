@@ -2,12 +2,15 @@
 
 import os
 import time
+from datetime import date
 
 import pytest
 from sqlalchemy import create_engine, text
 
 from incidex.indexing import IndexJob, IndexRequest
 from indexer.progress import Progress
+from indexer.sources.files import read_file
+from queries.filters import Filters
 from tests.support import some_reports
 
 COLUMNS = 'columns = { id = "id", date = "written", text = ["story"] }'
@@ -124,7 +127,8 @@ def test_a_drop_folder_takes_the_newest_version_and_lets_a_fresh_file_wait(any_d
 
 def test_the_last_file_does_not_undo_an_upload_until_it_changes(any_desk):
     any_desk.index(["first"])
-    upload = IndexRequest(any_desk.write(["corrected"], "upload.csv"), is_upload=True)
+    table = read_file(any_desk.folder / any_desk.write(["corrected"], "upload.csv"))
+    upload = IndexRequest(columns={"id": "id", "text": ["text"]}, table=table)
     IndexJob(any_desk.folder, upload, Progress()).run()
     (any_desk.folder / "upload.csv").unlink()
     any_desk.run("index")
@@ -132,3 +136,12 @@ def test_the_last_file_does_not_undo_an_upload_until_it_changes(any_desk):
     any_desk.write(["newer"])
     any_desk.run("index")
     assert any_desk.match("newer") == {"1"}
+
+
+@pytest.mark.parametrize("zone", ["America/New_York", "Europe/Amsterdam"])
+def test_days_are_those_of_the_sites_time_zone(any_desk, zone):
+    (any_desk.folder / "incidex.toml").write_text(f'time_zone = "{zone}"')
+    dates = ["2026-02-28 23:30", "2026-03-01", "2026-03-01 00:30", "2026-03-01 23:30", "2026-03-02"]
+    any_desk.index([{"id": str(n), "text": "fell", "date": written} for n, written in enumerate(dates)])
+    day = Filters(date(2026, 3, 1), date(2026, 3, 1)).clauses(any_desk.site().live())
+    assert any_desk.found({"bool": {"filter": day}}) == {"1", "2", "3"}

@@ -46,6 +46,10 @@ def split_moments(cells: pl.Series) -> pl.DataFrame:
 def to_iso(moments: pl.DataFrame, time_zone: str) -> pl.Series:
     """Joins days and times. Midnight without an offset is how spreadsheets and databases hold a plain day."""
     day = pl.col("day").dt.to_string("%Y-%m-%d")
+    if (
+        time_zone != "UTC"
+    ):  # The engine would take a plain day for midnight UTC, which may be another day here.
+        day = _in_zone(pl.col("day").cast(pl.Datetime("ms")), time_zone).dt.to_string(f"{_ISO}%:z")
     if moments["hour"].count() == 0:
         return moments.select(day).to_series()
     hour, minute, second = (pl.col(part).cast(pl.Int64).fill_null(0) for part in ("hour", "minute", "second"))
