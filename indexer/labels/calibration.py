@@ -1,20 +1,19 @@
 """From a classifier's evidence to probabilities, fitted on held-out reports."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from indexer.labels.classifiers.task import Shortlist
 from indexer.labels.features.ragged import Rows
+from indexer.labels.logit import Floats, fit_choice
 from indexer.labels.storage import Array
 
-MOST_REPORTS = 12_000
+MOST_REPORTS = 8_000
 GUESSES, GUESSES_OF_SEVERAL = 5, 16
-Floats = NDArray[np.floating]
 
 
 class Guesses(NamedTuple):
@@ -27,7 +26,7 @@ class Guesses(NamedTuple):
         return type(self)(self.classes[rows], self.confidences[rows])
 
 
-def are_true(classes: NDArray[np.int16], truth: csr_array) -> NDArray[np.bool_]:
+def are_true(classes: NDArray[np.integer], truth: csr_array) -> NDArray[np.bool_]:
     """For each report's row of classes, which ones `truth` gives it."""
     rows = np.repeat(np.arange(len(classes)), classes.shape[1])
     return np.asarray(truth[rows, classes.ravel()] > 0).reshape(classes.shape)
@@ -43,14 +42,14 @@ class Calibration:
 
     @classmethod
     def fit(cls, shortlist: Shortlist, truth: csr_array, several: bool) -> Self:
-        """The latest reports come last, and count most."""
+        """On the latest reports, which come last."""
         evidence = shortlist.evidence[-MOST_REPORTS:]
         right = are_true(shortlist.classes[-MOST_REPORTS:], truth[-MOST_REPORTS:])
-        ranking = _fit_choice(evidence, right)
+        ranking = fit_choice(evidence, right)
         signs = _signs(evidence, ranking, several)
         signs = signs.reshape(-1, 1, signs.shape[-1])
         yes_or_no = np.concatenate([signs, np.zeros_like(signs)], axis=1)
-        return cls(ranking, _fit_choice(yes_or_no, np.column_stack([right.ravel(), ~right.ravel()])), several)
+        return cls(ranking, fit_choice(yes_or_no, np.column_stack([right.ravel(), ~right.ravel()])), several)
 
     def log_odds(self, shortlist: Shortlist) -> Floats:
         return np.asarray(_signs(shortlist.evidence, self.ranking, self.several) @ self.odds)
@@ -75,53 +74,6 @@ def _signs(evidence: Floats, ranking: Floats, several: bool) -> Floats:
     rest = np.einsum("ij,ij->i", powers, ~best)[:, np.newaxis]
     lead = np.log(powers / (rest + ~best * (1 - powers)))
     signs = [lead, np.ones_like(lead), best, best * lead, best * np.tanh(lead / 2)]
-    return np.dstack([*signs, *([evidence] if several else [])]).astype(np.float32)
-
-
-def _fit_choice(options: Floats, chosen: NDArray[np.bool_]) -> NDArray[np.float32]:
-    """The weights of a conditional logit, by Newton's method. Little data leaves only the first at one."""
-    prior = np.eye(options.shape[-1])[0]
-    weights, step, best = np.zeros_like(prior), np.zeros_like(prior), -np.inf
-    for _ in range(40):
-        fit, slope, curvature = _likelihood(options, chosen, weights + step)
-        pull = prior - weights - step
-        if fit - pull @ pull / 2 < best:
-            step /= 2
-            continue
-        weights, best = weights + step, fit - pull @ pull / 2
-        step = np.linalg.solve(curvature + np.eye(len(prior)), slope + pull)
-        if step @ (slope + pull) < 0.5:
-            break
-    return np.asarray(weights + step, np.float32)
-
-
-@njit(cache=True, nogil=True, fastmath=True)
-def _likelihood(options: Floats, chosen: NDArray[np.bool_], weights: Floats) -> Any:
-    """The log likelihood of the chosen options, its gradient, and its negated Hessian."""
-    _, count, size = options.shape
-    fit, slope, curvature = 0.0, np.zeros(size), np.zeros((size, size))
-    scores, mean = np.empty(count), np.empty(size)
-    for case in range(len(options)):
-        picks, highest, total = 0, -1e30, 0.0
-        for option in range(count):
-            scores[option] = 0
-            for kind in range(size):
-                scores[option] += options[case, option, kind] * weights[kind]
-                slope[kind] += options[case, option, kind] * chosen[case, option]
-            picks, highest = picks + chosen[case, option], max(highest, scores[option])
-            fit += scores[option] * chosen[case, option]
-        for option in range(count):
-            scores[option] = np.exp(scores[option] - highest)
-            total += scores[option]
-        fit -= picks * (highest + np.log(total))
-        for kind in range(size):
-            mean[kind] = 0
-            for option in range(count):
-                mean[kind] += scores[option] / total * options[case, option, kind]
-            slope[kind] -= picks * mean[kind]
-        for option in range(count):
-            for kind in range(size):
-                weighted = picks * scores[option] / total * (options[case, option, kind] - mean[kind])
-                for other in range(size):
-                    curvature[kind, other] += weighted * options[case, option, other]
-    return fit, slope, curvature
+    if several:
+        signs += [evidence, best * scores, np.broadcast_to(scores[best][:, np.newaxis], scores.shape)]
+    return np.dstack(signs).astype(np.float32)

@@ -1,6 +1,7 @@
 """The model of one label column."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 import polars as pl
@@ -22,6 +23,11 @@ class HeldOut:
     classes: Array
     confidences: Array
 
+    @classmethod
+    def of(cls, keys: NDArray[np.uint64], guesses: Guesses) -> Self:
+        order = np.argsort(keys)
+        return cls(keys[order], *guesses.take(order))
+
 
 @dataclass(eq=False)
 class ColumnModel:
@@ -37,13 +43,13 @@ class ColumnModel:
     held_out: HeldOut
 
     def guesses(self, texts: Texts) -> Guesses:
+        """Those made out of fold for a text that was trained on; the classifier's for any other."""
         stored = self.held_out
         places = np.minimum(np.searchsorted(stored.keys, texts.keys), len(stored.keys) - 1)
         guesses = Guesses(stored.classes[places], stored.confidences[places])
         for rows, reading in texts.readings(np.flatnonzero(stored.keys[places] != texts.keys)):
-            guesses.classes[rows], guesses.confidences[rows] = self.calibration.guesses(
-                self.classifier.shortlist(reading)
-            )
+            shortlist = self.classifier.shortlist(reading)
+            guesses.classes[rows], guesses.confidences[rows] = self.calibration.guesses(shortlist)
         return guesses
 
     def accepted(self, guesses: Guesses, texts: Texts, reports: pl.DataFrame) -> NDArray[np.bool_]:

@@ -1,6 +1,5 @@
 """Which reports a column learns from, in order of time, and the folds that they fall in."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
@@ -10,6 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from indexer.labels.features.ragged import Rows
+from indexer.labels.texts import Texts
 
 FOLDS = 3
 FEWEST_EXAMPLES = 20
@@ -18,14 +18,8 @@ MOST_WORDS = 4_000_000
 
 def in_time_order(reports: pl.DataFrame, keys: NDArray[np.uint64]) -> Rows:
     """Undated reports come first. Ties are shuffled, since an export may be sorted by its label."""
-    dates = reports.get_column("date", default=None)
-    frame = pl.DataFrame({"key": keys}).with_columns(date=pl.lit(dates, pl.String))
-    return (
-        frame.select(pl.arg_sort_by("date", "key", maintain_order=True))
-        .to_series()
-        .to_numpy()
-        .astype(np.int64)
-    )
+    order = reports.select(pl.arg_sort_by("date", pl.Series("key", keys), maintain_order=True))
+    return order.to_series().to_numpy().astype(np.int64)
 
 
 def class_sets(classes: csr_array) -> pl.Series:
@@ -42,30 +36,19 @@ class Examples:
     edges: Rows
 
     @classmethod
-    def choose(
-        cls,
-        order: Rows,
-        text_keys: NDArray[np.uint64],
-        keys: NDArray[np.uint64],
-        lengths: Rows,
-        labels: pl.Series,
-    ) -> Self:
-        """`keys` cover the inputs too. Reports that repeat each other count once, with their usual label."""
-        frame = pl.DataFrame({"text": text_keys, "key": keys, "length": lengths, "label": labels})
-        frame = (
-            frame.with_row_index("row")[order].with_row_index("time").filter(pl.col("key") != 0).drop_nulls()
-        )
-        if frame["key"].is_duplicated().any():
-            frame = frame.sort(pl.len().over("key", "label"), "time").unique("key", keep="last").sort("time")
+    def choose(cls, reports: pl.DataFrame, texts: Texts, whole: Texts, labels: pl.Series) -> Self:
+        """`whole` is the texts with their inputs. Repeats count once, with their usual label."""
+        columns = {"text": texts.keys, "key": whole.keys, "length": whole.lengths, "label": labels}
+        frame = pl.DataFrame(columns).with_row_index("row")[in_time_order(reports, texts.keys)]
+        frame = frame.with_row_index("time").filter(pl.col("key") != 0).drop_nulls()
+        frame = frame.sort(pl.len().over("key", "label"), "time").unique("key", keep="last").sort("time")
+        frame = frame.filter(pl.col("length").cum_sum(reverse=True) - pl.col("length") < MOST_WORDS)
         # One text with different inputs stays in one fold. Reports with no text are unrelated.
         text = pl.when(pl.col("text") == 0).then("key").otherwise("text")
-        frame = frame.filter((pl.col("length").cum_sum(reverse=True) - pl.col("length")) < MOST_WORDS)
         frame = frame.with_columns(pl.col("time").max().over(text)).sort("time", maintain_order=True)
         times = frame["time"].to_numpy()
-        inner: Iterable[int] = (
-            np.searchsorted(times, times[len(times) * np.arange(1, FOLDS) // FOLDS]) if len(times) else []
-        )
-        return cls(frame["row"].to_numpy().astype(np.int64), np.unique([0, *inner, len(times)]))
+        starts = np.searchsorted(times, [fold[0] for fold in np.array_split(times, FOLDS) if len(fold)])
+        return cls(frame["row"].to_numpy().astype(np.int64), np.unique(np.append(starts, len(times))))
 
     @property
     def are_enough(self) -> bool:

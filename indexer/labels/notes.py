@@ -1,8 +1,5 @@
 """What training has to tell the user."""
 
-from indexer.labels.examples import FEWEST_EXAMPLES
-
-PLENTY = 500
 MOST_LISTED = 8
 
 
@@ -10,10 +7,10 @@ def not_a_label(name: str) -> str:
     return f"The [labels] settings name {name}, which is not a label column. Check its spelling."
 
 
-def too_few(column: str, count: int) -> str:
+def too_few(column: str, count: int, fewest: int) -> str:
     return (
         f"{column} is not predicted: it is filled in on {count:,} different texts. Prediction starts at "
-        f"{FEWEST_EXAMPLES}, and some hundreds bring labels that are sure enough to accept."
+        f"{fewest}, and some hundreds bring labels that are sure enough to accept."
     )
 
 
@@ -33,7 +30,7 @@ def rare_classes(column: str, names: list[str], below: int) -> str:
     more = f" and {len(names) - MOST_LISTED:,} more" if len(names) > MOST_LISTED else ""
     return (
         f"These values of {column} have fewer than {below} reports and are never accepted: "
-        f"{'; '.join(names[:MOST_LISTED])}{more}. [labels.merge.{column}] can join them to others."
+        f"{', '.join(map(repr, names[:MOST_LISTED]))}{more}. [labels.merge.{column}] can join them to others."
     )
 
 
@@ -43,7 +40,7 @@ def refused_input(column: str, field: str, reason: str) -> str:
 
 def no_better(column: str, accuracy: float, baseline: float) -> str:
     return (
-        f"{column} is predicted no better than by its commonest value, beyond chance ({accuracy:.0%} right "
+        f"{column} is predicted no better than by its commonest value ({accuracy:.0%} right "
         f"on later reports, against {baseline:.0%}), so nothing is accepted."
     )
 

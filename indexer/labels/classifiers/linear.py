@@ -1,30 +1,27 @@
 """A linear support vector machine on bags of features, each scaled by how well it tells classes apart."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from indexer.labels.classifiers.task import Targets, shuffles
-from indexer.labels.features.hashing import KIND_SHIFT
-from indexer.labels.features.ragged import Ragged, Rows, Vocabulary, without_negatives
+from indexer.labels.classifiers.scaling import telling_features
+from indexer.labels.classifiers.task import Floats, Targets, shuffles
+from indexer.labels.features.ragged import Ragged, Rows, Vocabulary
 from indexer.labels.storage import Array
 
-COST = 0.3
-KIND_WEIGHTS = np.array([1.0, 0.7, 0.55, 0.5], np.float32)
-WEAKEST_FEATURE = 0.04
+COST, COST_OF_SEVERAL = 0.3, 0.6
 MOST_WEIGHTS = 16_000_000
 # Dual variables are kept as bytes, in these steps. That also skips the updates too small to matter.
 DUAL_STEP = 1 / 96
 BIAS_FEATURE = 0.02
-Floats = NDArray[np.float32]
 
 
 @dataclass(eq=False)
 class Linear:
-    """A feature's weights are `weights * steps`; its `sizes` count towards the length of the text."""
+    """A feature's weights are its row of bytes times its step. Its size adds to a text's length."""
 
     vocabulary: Vocabulary
     weights: Array
@@ -36,6 +33,9 @@ class Linear:
     def of(cls, buckets: NDArray[np.int32], weights: Floats, sizes: Floats, bias: Floats) -> Self:
         levels, steps = _quantized(weights)
         return cls(Vocabulary(buckets), levels, steps, sizes, bias)
+
+    def times(self, factor: float) -> Self:
+        return replace(self, steps=self.steps * factor, bias=self.bias * factor)
 
     def scores(self, bags: Ragged) -> Floats:
         scores = _scores(*self.vocabulary.known(bags), self.weights, self.steps, self.sizes)
@@ -49,72 +49,40 @@ def padded(class_count: int) -> int:
 
 def fit_linear(vocabulary: Vocabulary, bags: Ragged, targets: Targets, rows: Rows, epochs: int) -> Linear:
     """`bags` are numbered by `vocabulary`. Only the classes of `rows` are looked at."""
-    kept, scales = _telling_features(vocabulary, bags, targets, rows)
-    numbers = np.full(len(vocabulary), -1, np.int32)
-    numbers[kept] = np.arange(len(kept))
-    bags = without_negatives(Ragged(bags.offsets, numbers.take(bags.ids)))
-    sizes, count = scales**2, targets.class_count
+    count = targets.class_count
+    kept, scales = telling_features(vocabulary, bags, targets, rows, MOST_WEIGHTS // padded(count))
+    bags = Vocabulary(kept).known(bags)
+    sizes = scales**2
     weights = np.zeros((len(kept), padded(count)), np.float32)
     bias = np.full(count, -1 if targets.several else 0, np.float32)
     duals = np.zeros((bags.row_count, count), np.uint8)
-    for epoch, order in enumerate(shuffles(rows, epochs)):
-        if epoch % 2 == 0 < epoch:  # Texts that are already right by a margin seldom change.
-            order = order[duals.max(axis=1)[order] > 0]
+    for order in shuffles(rows, epochs):
         _descend(*bags, *targets.classes, targets.several, order, sizes, weights, bias, duals)
     return Linear.of(vocabulary.buckets[kept], weights, sizes, bias)
 
 
-def _telling_features(
-    vocabulary: Vocabulary, bags: Ragged, targets: Targets, rows: Rows
-) -> tuple[Rows, Floats]:
-    """The features worth a row of weights, and scales that give the average text a length of one."""
-    by_class = targets.matrix[rows].tocsc()
-    texts, strength = _strengths(
-        *bags, rows, by_class.indptr.astype(np.int64), rows[by_class.indices], len(vocabulary)
-    )
-    kept = np.flatnonzero(strength >= WEAKEST_FEATURE)
-    if len(kept) > (room := MOST_WEIGHTS // padded(targets.class_count)):
-        kept = np.sort(kept[np.argsort(-strength[kept] * texts[kept], kind="stable")[:room]])
-    rarity = 1 + np.log((len(rows) + 1) / (texts[kept] + 1))
-    scales = KIND_WEIGHTS[vocabulary.buckets[kept] >> KIND_SHIFT] * np.sqrt(rarity) * strength[kept] ** 0.6
-    return kept, (scales / np.sqrt(np.sum(scales**2 * texts[kept]) / len(rows))).astype(np.float32)
-
-
-@njit(cache=True, nogil=True)
-def _strengths(
-    offsets: Rows, features: NDArray[np.int32], rows: Rows, class_offsets: Rows, members: Rows, count: int
-) -> Any:
-    """Each feature's number of texts, and the most that it raises the share of any class, from 0 to 1."""
-    texts, in_class = np.zeros(count, np.int32), np.zeros(count, np.int32)
-    strength, met = np.zeros(count, np.float32), np.empty(count + 1, np.uint32)
-    for row in rows:
-        for feature in features[offsets[row] : offsets[row + 1]]:
-            texts[np.uint32(feature)] += 1
-    for label in range(len(class_offsets) - 1):
-        share, end = (class_offsets[label + 1] - class_offsets[label]) / (len(rows) + 1), 0
-        for row in members[class_offsets[label] : class_offsets[label + 1]]:
-            for feature in features[offsets[row] : offsets[row + 1]]:
-                met[np.uint64(end)] = feature
-                end += in_class[np.uint32(feature)] == 0
-                in_class[np.uint32(feature)] += 1
-        for feature in met[:end]:
-            excess = in_class[feature] - 1 - texts[feature] * share
-            strength[feature] = max(strength[feature], excess / ((texts[feature] + 5) * (1 - share)))
-            in_class[feature] = 0
-    return texts, strength
+@njit(cache=True, nogil=True, fastmath=True)
+def _weight(weights: Any, steps: Any, feature: int, label: int) -> Any:
+    weight = np.float32(weights[np.uint32(feature), label])
+    return weight if steps is None else weight * steps[np.uint32(feature)]
 
 
 @njit(cache=True, nogil=True, fastmath=True)
 def _sum_rows(features: NDArray[np.int32], weights: Any, steps: Any, sizes: Floats, sums: Floats) -> Any:
     """Fills `sums` with a text's scores. Returns its features' shared factor and its squared length."""
-    sums[:] = 0
-    size = np.float32(0)
-    for number in features:
-        feature = np.uint32(number)
-        size += sizes[feature]
-        step = np.float32(1) if steps is None else steps[feature]
+    size, whole = np.float32(0), len(features) - len(features) % 4
+    for label in range(len(sums)):
+        sums[label] = 0
+    for place in range(0, whole, 4):  # Four rows at a time, since most of the time goes in waiting for them.
+        a, b, c, d = features[place], features[place + 1], features[place + 2], features[place + 3]
+        size += sizes[a] + sizes[b] + sizes[c] + sizes[d]
         for label in range(len(sums)):
-            sums[label] += step * np.float32(weights[feature, label])
+            half = _weight(weights, steps, a, label) + _weight(weights, steps, b, label)
+            sums[label] += half + _weight(weights, steps, c, label) + _weight(weights, steps, d, label)
+    for feature in features[whole:]:
+        size += sizes[feature]
+        for label in range(len(sums)):
+            sums[label] += _weight(weights, steps, feature, label)
     # Short of unit length: more evidence should count for somewhat more.
     factor = np.float32((0.05 + size) ** -0.35)
     for label in range(len(sums)):
@@ -140,7 +108,7 @@ def _solve_one_of(scores: Floats, duals: Any, true: int, length: float) -> None:
     for label in range(len(duals)):
         scores[label] += 1 - lead + length * duals[label] * DUAL_STEP
     scores[true] = level = 0.0
-    while True:
+    for _ in range(len(duals)):
         above, excess = 0, np.float32(0)
         for label in range(len(duals)):
             above += scores[label] > level
@@ -181,7 +149,7 @@ def _descend(
                 signs[label] = 1
             for label in range(count):
                 slack = 1 - signs[label] * scores[label] + length * duals[row, label] * DUAL_STEP
-                scores[label] = slack / (length + 0.25 / COST)
+                scores[label] = slack / (length + 0.5 / COST_OF_SEVERAL)
         else:
             _solve_one_of(scores, duals[row], true, length)
         end, total = 0, 0.0

@@ -5,62 +5,28 @@ It sees what a bag cannot: a word among its neighbours, where it stands, and whi
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from indexer.labels.classifiers.task import Targets, shuffles
-from indexer.labels.features.ragged import Ragged, Rows, Vocabulary
-from indexer.labels.features.reading import Reading
+from indexer.labels.classifiers.layout import Layout, Slots
+from indexer.labels.classifiers.task import Floats, Targets, shuffles
+from indexer.labels.features.ragged import Rows
 from indexer.labels.storage import Array
 
-UNITS = 64
-ZONES = 8
-MOST_WORDS, MOST_NEIGHBOURS, MOST_PREFIXES = 16_000, 2_000, 4_000
-WORD_RATE, OUTPUT_RATE = 0.5, 0.02
+UNITS = 96
+WORD_RATE, OUTPUT_RATE = 0.4, 0.02
 MARGIN = 2.0
 SMALLEST_ERROR = 0.003
-Floats = NDArray[np.float32]
-Slots = NDArray[np.uint16]
-
-
-@dataclass(eq=False)
-class Layout:
-    """Gives each word of a text six rows of a network's table, whose sum is what the units see there."""
-
-    words: Vocabulary
-    neighbours: Vocabulary
-    prefixes: Vocabulary
-
-    @classmethod
-    def of(cls, reading: Reading) -> Self:
-        stems, prefixes = _by_frequency(reading.stems), _by_frequency(reading.prefixes)
-        chosen = stems[:MOST_WORDS], stems[:MOST_NEIGHBOURS], prefixes[:MOST_PREFIXES]
-        return cls(*(Vocabulary(np.sort(buckets)) for buckets in chosen))
-
-    @property
-    def starts(self) -> Rows:
-        """Where each slot's rows begin. Its first two stand for the text's edge and an unknown word."""
-        sizes = [len(self.words), len(self.prefixes), *[len(self.neighbours)] * 3, ZONES]
-        return np.cumsum([0, *np.add(sizes, 2)])
-
-    def slots(self, reading: Reading) -> Slots:
-        words, neighbours = (known.numbered(reading.stems.ids) for known in (self.words, self.neighbours))
-        prefixes = self.prefixes.numbered(reading.prefixes.ids)
-        slots: Slots = _slots(reading.stems.offsets, words, prefixes, neighbours, self.starts + 2)
-        return slots
-
-
-def _by_frequency(sequences: Ragged) -> NDArray[np.int32]:
-    buckets, counts = np.unique(sequences.ids, return_counts=True)
-    return buckets[np.argsort(-counts, kind="stable")[: np.count_nonzero(counts > 1)]]
 
 
 @dataclass(eq=False)
 class Network:
+    """`table` is kept at half precision, to halve the saved model."""
+
     table: Array
     output: Array
     bias: Array
@@ -76,11 +42,13 @@ class Network:
 def fit_network(
     layout: Layout, offsets: Rows, slots: Slots, targets: Targets, rows: Rows, epochs: int
 ) -> Network:
-    chance, starts = np.random.default_rng(rows[-8:]), layout.starts
-    output = chance.standard_normal((targets.class_count, UNITS), np.float32) * np.float32(0.2)
+    # Seeded by its rows, so that each fold's network starts elsewhere.
+    chance, starts = np.random.default_rng(int(rows.sum())), layout.starts
+    output = chance.standard_normal((targets.class_count, UNITS), np.float32) * np.float32(0.16)
     table = (chance.random((starts[-1], UNITS), np.float32) - np.float32(0.5)) * np.float32(0.05)
-    table[: starts[1]] += 3 * _class_leanings(offsets, slots[:, 0], starts[1], targets, rows, output)
-    uses = np.bincount(slots[::4].ravel(), minlength=len(table)) * 4 / (len(offsets) - 1)
+    table[: starts[1]] += 2 * _class_leanings(offsets, slots[:, 0], starts[1], targets, rows, output)
+    # Rows that many texts use learn more slowly. Every seventh word is enough to tell which.
+    uses = np.bincount(slots[::7].ravel(), minlength=len(table)) * 7 / (len(offsets) - 1)
     rates = (WORD_RATE * np.maximum(1, 100 * uses) ** -0.4).astype(np.float32)
     shares = (targets.sizes(rows) + 0.5) / (len(rows) + 1)
     bias = (np.log(shares / (1 - shares)) * targets.several).astype(np.float32)
@@ -104,25 +72,10 @@ def _class_leanings(
     return np.asarray((pointed - totals * pointed.sum(axis=0) / max(totals.sum(), 1)) / (totals + 5))
 
 
-@njit(cache=True, nogil=True)
-def _slots(offsets: Rows, words: Any, prefixes: Any, neighbours: Any, starts: Rows) -> Any:
-    slots = np.empty((len(words), 6), np.uint16)
-    for text in range(len(offsets) - 1):
-        first, end = offsets[text], offsets[text + 1]
-        for place in range(first, end):
-            slots[place, 0] = starts[0] + words[place]
-            slots[place, 1] = starts[1] + prefixes[place]
-            slots[place, 2] = starts[2] + (neighbours[place - 2] if place - 2 >= first else -2)
-            slots[place, 3] = starts[3] + (neighbours[place - 1] if place - 1 >= first else -2)
-            slots[place, 4] = starts[4] + (neighbours[place + 1] if place + 1 < end else -2)
-            slots[place, 5] = starts[5] + (place - first) * ZONES // (end - first)
-    return slots
-
-
 @njit(cache=True, nogil=True, fastmath=True)
 def _pool(slots: Slots, table: Floats, units: Floats, winners: NDArray[np.int32]) -> None:
     """Each unit's highest value in a text, and its place there, or -1 if it stays below zero."""
-    for unit in range(UNITS):
+    for unit in range(len(units)):
         units[unit], winners[unit] = 0, -1
     for place in range(len(slots)):
         a, b, c = slots[place, 0], slots[place, 1], slots[place, 2]
@@ -136,7 +89,8 @@ def _pool(slots: Slots, table: Floats, units: Floats, winners: NDArray[np.int32]
 
 @njit(cache=True, nogil=True)
 def _pool_all(offsets: Rows, slots: Slots, table: Floats) -> Any:
-    units, winners = np.empty((len(offsets) - 1, UNITS), np.float32), np.empty(UNITS, np.int32)
+    units = np.empty((len(offsets) - 1, table.shape[1]), np.float32)
+    winners = np.empty(table.shape[1], np.int32)
     for text in range(len(units)):
         _pool(slots[offsets[text] : offsets[text + 1]], table, units[text], winners)
     return units
@@ -178,8 +132,8 @@ def _learn(
     bias: Floats,
 ) -> None:
     """One pass of stochastic gradient descent."""
-    units, blame = np.empty(UNITS, np.float32), np.empty(UNITS, np.float32)
-    winners, errors = np.empty(UNITS, np.int32), np.empty(len(bias), np.float32)
+    units, blame = np.empty(table.shape[1], np.float32), np.empty(table.shape[1], np.float32)
+    winners, errors = np.empty(len(units), np.int32), np.empty(len(bias), np.float32)
     for turn, row in enumerate(order):
         text = slots[offsets[row] : offsets[row + 1]]
         _pool(text, table, units, winners)
@@ -202,8 +156,9 @@ def _learn(
             size += blame[unit] * blame[unit]
         if size < 1e-3:
             continue
+        # One odd text must not undo what the others taught.
         clipped = pace[turn] / max(np.float32(1), np.sqrt(size) / np.float32(3))
-        for unit in range(UNITS):
+        for unit in range(len(units)):
             if winners[unit] >= 0:
                 for slot in range(6):
                     line = text[np.uint32(winners[unit]), slot]

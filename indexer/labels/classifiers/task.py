@@ -11,6 +11,8 @@ from scipy.sparse import csr_array
 
 from indexer.labels.features.ragged import Ragged, Rows
 
+Floats = NDArray[np.float32]
+
 
 @dataclass(frozen=True, eq=False)
 class Targets:
@@ -45,10 +47,7 @@ class Shortlist(NamedTuple):
     def joined(cls, parts: Sequence[Self]) -> Self:
         return cls(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
 
-    def take(self, rows: Rows) -> Self:
-        return type(self)(self.classes[rows], self.evidence[rows])
-
 
 def shuffles(rows: Rows, count: int) -> list[Rows]:
-    chance = np.random.default_rng(rows[-8:])
+    chance = np.random.default_rng(0)
     return [chance.permutation(rows) for _ in range(count)]

@@ -61,13 +61,7 @@ class Vocabulary:
 
     def known(self, rows: Ragged) -> Ragged:
         """The rows renumbered, without the buckets that are not in."""
-        return without_negatives(Ragged(rows.offsets, self.numbered(rows.ids)))
-
-
-def without_negatives(rows: Ragged) -> Ragged:
-    """Reuses the memory of `rows.ids`."""
-    offsets = _compact(*rows)
-    return Ragged(offsets, rows.ids[: offsets[-1]])
+        return Ragged(*_known(*rows, self._table, np.empty(len(rows.ids) + 1, np.int32)))
 
 
 @njit(cache=True, nogil=True)
@@ -79,25 +73,31 @@ def _counts_up_to_two(ids: NDArray[np.int32]) -> Any:
 
 
 @njit(cache=True, nogil=True)
+def _number(bucket: int, table: NDArray[np.uint32]) -> Any:
+    block, bit = np.uint32(bucket >> 5), 1 << (bucket & 31)
+    # The compiler knows this way to count bits, and makes it one instruction.
+    ones = np.uint64(table[block, 0] & (bit - 1))
+    before = 0
+    while ones:
+        ones &= ones - np.uint64(1)
+        before += 1
+    return (table[block, 1] + before + 1) * (table[block, 0] & bit != 0) - 1
+
+
+@njit(cache=True, nogil=True)
 def _numbered(ids: NDArray[np.int32], table: NDArray[np.uint32]) -> Any:
     numbers = np.empty(len(ids), np.int32)
     for place in range(len(ids)):
-        block, bit = np.uint32(ids[place] >> 5), 1 << (ids[place] & 31)
-        ones = table[block, 0] & (bit - 1)
-        ones -= (ones >> 1) & 0x55555555
-        ones = (ones & 0x33333333) + ((ones >> 2) & 0x33333333)
-        ones = (((ones + (ones >> 4)) & 0x0F0F0F0F) * 0x01010101 >> 24) & 0xFF
-        numbers[place] = (table[block, 1] + ones + 1) * (table[block, 0] & bit != 0) - 1
+        numbers[place] = _number(ids[place], table)
     return numbers
 
 
 @njit(cache=True, nogil=True)
-def _compact(offsets: NDArray[np.int64], ids: NDArray[np.int32]) -> Any:
-    kept = np.zeros(len(offsets), np.int64)
-    end = 0
+def _known(offsets: NDArray[np.int64], ids: NDArray[np.int32], table: Any, room: NDArray[np.int32]) -> Any:
+    ends, end = np.zeros(len(offsets), np.int64), 0
     for row in range(len(offsets) - 1):
-        for number in ids[offsets[row] : offsets[row + 1]]:
-            ids[np.uint64(end)] = number
+        for bucket in ids[offsets[row] : offsets[row + 1]]:
+            room[np.uint64(end)] = number = _number(bucket, table)
             end += number >= 0
-        kept[row + 1] = end
-    return kept
+        ends[row + 1] = end
+    return ends, room[:end]

@@ -1,0 +1,1 @@
+"""How well the labels are predicted on a site's own later reports."""
