@@ -88,8 +88,13 @@ def record(path: Path, first: str, verdict: Verdict, second: str) -> str:
     if as_term(first) == as_term(second):
         raise DecisionsError(f"{first!r} and {second!r} are the same to a search. Name two different terms.")
     line = _line(as_term(first), verdict, as_term(second))
-    _write(path, [*(earlier for earlier in _checked_lines(path) if earlier.strip() != line), line])
+    _write(path, [*_without(path, line), line])
     return line
+
+
+def retract(path: Path, first: str, verdict: Verdict, second: str) -> None:
+    """Removes the line that `record` wrote, if it is still there."""
+    _write(path, _without(path, _line(as_term(first), verdict, as_term(second))))
 
 
 def import_list(path: Path, solr_file: Path) -> int:
@@ -116,6 +121,10 @@ def _checked_lines(path: Path) -> list[str]:
     lines = read_lines(path) if path.exists() else HEADER.split("\n")
     Decisions.parse(lines, path.name)
     return lines if lines[-1] else lines[:-1]
+
+
+def _without(path: Path, line: str) -> list[str]:
+    return [other for other in _checked_lines(path) if other.strip() != line]
 
 
 def _write(path: Path, lines: list[str]) -> None:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import polars as pl
 
-from synonyms.decisions import Decisions
+from synonyms.decisions import Decisions, Pair
 from synonyms.families import Families
 from synonyms.rules import Rule
 from synonyms.tables import Kind
@@ -34,39 +34,40 @@ class Expander:
         self._rejected = self._by_typed_family(
             frozenset(pair for pair in decisions.rejected if " " not in pair[0] or _is_split(*pair))
         )
+        # A no for a word holds even where a yes for another of its family reaches the same term.
+        self._never: defaultdict[str, set[str]] = defaultdict(set)
+        for typed, found in decisions.rejected - set(_word_by_word(decisions.accepted)):
+            self._never[typed].add(found)
 
     def expansions(self, word: str) -> list[Expansion]:
         head = self.families.head(word)
-        safe, related = self._found(head, "safe"), self._found(head, "related")
-        own = {
-            member: self.families.reason(word, member)
-            for member in self.families.members(word)
-            if member != word
-        }
-        return [
-            *(Expansion(term, "safe", str(reason)) for term, reason in (own | safe).items()),
-            *(Expansion(term, "related", reason) for term, reason in related.items() if term not in safe),
-        ]
+        others = (member for member in self.families.members(word) if member != word)
+        safe = {member: self.families.reason(word, member) for member in others} | self._found(head, "safe")
+        related = {term: kind for term, kind in self._found(head, "related").items() if term not in safe}
+        found = [Expansion(term, "safe", str(reason)) for term, reason in safe.items()]
+        found += [Expansion(term, "related", reason) for term, reason in related.items()]
+        return [expansion for expansion in found if expansion.term not in self._never.get(word, ())]
 
     def rules(self, tier: Tier) -> Iterator[Rule]:
+        """One for each word that finds more than itself."""
         for head in self.families.heads() | {head for head, _ in self._links} | set(self._accepted):
-            inputs = self.families.members(head)
-            outputs = {*inputs, *self._found(head, "safe"), *self._found(head, tier)}
-            if len(outputs) > 1:
-                yield Rule(tuple(inputs), tuple(sorted(outputs)))
+            words = self.families.members(head)
+            shared = tuple(sorted({*words, *self._found(head, "safe"), *self._found(head, tier)}))
+            for word in words:
+                never = self._never.get(word)
+                outputs = tuple(term for term in shared if term not in never) if never else shared
+                if len(outputs) > 1:
+                    yield Rule((word,), outputs)
 
     def is_settled(self, typed: str, found: str) -> bool:
         """Whether people decided on the two families, or a safe rule leads from one to the other already."""
         head, found_head = self.families.head(typed), self.families.head(found)
         return frozenset([head, found_head]) in self._decided or found in self._found(head, "safe")
 
-    def _by_typed_family(self, pairs: frozenset[tuple[str, str]]) -> dict[str, list[str]]:
-        """Each word of a typed phrase finds the other term, as it would had the report used the phrase."""
+    def _by_typed_family(self, pairs: frozenset[Pair]) -> dict[str, list[str]]:
         found_by: defaultdict[str, list[str]] = defaultdict(list)
-        for typed, found in sorted(pairs):
-            for word in typed.split():
-                if word not in found.split():
-                    found_by[self.families.head(word)].append(found)
+        for word, found in _word_by_word(pairs):
+            found_by[self.families.head(word)].append(found)
         return found_by
 
     def _learned(self, head: str, tier: Tier) -> dict[str, str]:
@@ -83,6 +84,13 @@ class Expander:
         barred = {member for term in self._rejected.get(head, ()) for member in self.families.members(term)}
         barred = barred.difference(accepted).union(self.families.members(head))
         return {term: kind for term, kind in found.items() if term not in barred}
+
+
+def _word_by_word(pairs: frozenset[Pair]) -> list[Pair]:
+    """Each word of a typed phrase finds the other term, as it would had the report used the phrase."""
+    return [
+        (word, found) for typed, found in sorted(pairs) for word in typed.split() if word not in found.split()
+    ]
 
 
 def _is_split(phrase: str, word: str) -> bool:

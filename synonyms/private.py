@@ -61,6 +61,8 @@ class Names:
             (possessive > 0) & (plural == 0) & (self.capitalised == 1)
         )
         is_capitalised = self._seldom_lower & (self.capitalised > 0.3)
+        if self._grammar.capitalises_nouns:
+            return np.zeros_like(is_capitalised)
         return np.asarray(is_capitalised & (self.in_a_sentence | is_no_common_word))
 
     def _things(self) -> Mask:

@@ -55,8 +55,9 @@ def suggestions(
 ) -> Iterator[Suggestion]:
     """Undecided pairs, best first: those for one word, or each pair once."""
     weights = taught_weights(candidates, expander, decisions)
-    if word is not None:
-        candidates = candidates.filter(pl.col("typed").is_in(expander.families.members(word)))
+    typed = pl.col("typed")
+    is_asked = ~typed.str.contains(" ") if word is None else typed.is_in(expander.families.members(word))
+    candidates = candidates.filter(is_asked)
     ranked = candidates.with_columns(likelihood=likelihood(weights), reason=_reason())
     ranked = ranked.sort(priority(), "typed", "found", descending=True)
     offered = set()

@@ -16,7 +16,7 @@ class Kind(StrEnum):
     ABBREVIATION = "abbreviation"
     SPLIT = "written apart or together"
     PART = "part of a compound"
-    GLOSS = "one explains the other"
+    GLOSS = "also in brackets after it"
     LISTED = "often named together"
     CONTEXT = "used in the same contexts"
     REVIEWED = "accepted in review"

@@ -71,6 +71,7 @@ class Grammar(BaseModel):
     sides: Words = frozenset()
 
     # Signs of a person's name.
+    capitalises_nouns: bool = False
     titles: Words = frozenset()
     roles: Words = frozenset()
     name_particles: Words = frozenset()

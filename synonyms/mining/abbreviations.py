@@ -19,17 +19,14 @@ _IS_WORD = _IS_EVERYDAY & (pl.col("general") >= 25 * EVERYDAY)
 
 def join_cut_words(vocabulary: Vocabulary) -> None:
     """A long start of a word, such as "convuls", needs little context if only one family starts so."""
-    words = vocabulary.open.with_columns(head=vocabulary.heads()[vocabulary.open["id"]])
+    words = vocabulary.open_with_heads()
     cut = words.filter((pl.col("general") == 0).all().over("head"), pl.col("length") >= 5)
     # "Neuro" and "gastro" begin many words, whichever of them these reports happen to have.
     cut = cut.filter(~pl.col("word").str.ends_with("o"), pl.col("reports") > 0)
     wholes = words.filter(pl.col("general") > 0, pl.col("reports") > 0)
-    starts = wholes.select(other="word", head="head", size=pl.int_ranges(5, pl.col("length") - 1)).explode(
-        "size"
-    )
-    starts = starts.select(
-        "other", "head", word=pl.col("other").str.head("size"), rest=pl.col("other").str.slice("size")
-    )
+    whole, sizes = pl.col("other"), pl.int_ranges(5, pl.col("length") - 1)
+    starts = wholes.select("head", other="word", size=sizes).explode("size")
+    starts = starts.select("other", "head", word=whole.str.head("size"), rest=whole.str.slice("size"))
     pairs = vocabulary.pairs(starts.join(cut, "word", "semi"))
     share = pl.col("reports_other").sum().over("id", "head") / pl.col("reports_other").sum().over("id")
     pairs = pairs.filter(share >= 0.9).sort("reports_other", "other").unique("id", keep="last").sort("id")
@@ -39,16 +36,11 @@ def join_cut_words(vocabulary: Vocabulary) -> None:
 
 def abbreviation_links(vocabulary: Vocabulary, terms: Terms, brackets: pl.DataFrame) -> pl.DataFrame:
     """A short form finds its long forms. They find it too, unless it has another sense."""
-    readings = pl.concat(
-        [
-            _from_context(vocabulary, terms),
-            _from_habit(vocabulary, terms),
-            _from_brackets(vocabulary, brackets),
-        ]
-    )
-    readings = readings.sort("margin", "long", descending=True).unique(
-        ["short", "long"], maintain_order=True, keep="first"
-    )
+    by_context = [_from_context(vocabulary, terms), _from_habit(vocabulary, terms)]
+    readings = pl.concat([*by_context, _from_brackets(vocabulary, brackets)])
+    readings = readings.sort("margin", "long", descending=True)
+    readings = readings.unique(["short", "long"], maintain_order=True, keep="first")
+    # Long forms that begin alike, such as "orthopedic" and "orthopedist", are one sense.
     sense = _LONG.str.head(_SHORT.str.len_chars() + 2)
     is_best_sense = sense == sense.first().over("short")
     is_close_rival = ~is_best_sense & (_MARGIN.max().over("short") - 0.15 < _MARGIN)
@@ -56,16 +48,13 @@ def abbreviation_links(vocabulary: Vocabulary, terms: Terms, brackets: pl.DataFr
         is_sure=(_MARGIN > 0) & is_best_sense,
         has_one_sense=~is_close_rival.any().over("short") & ~pl.col("is_word").any().over("short"),
     )
-    sure, unsure = readings.filter("is_sure"), readings.filter(~pl.col("is_sure"), _MARGIN > -0.1)
-    back = sure.join(_telling_words(vocabulary, terms, sure), "long")
-    back = back.with_columns(is_sure=pl.col("has_one_sense") & pl.col("says_it_all"))
+    forth = readings.filter(_MARGIN > -0.1)
+    back = forth.join(_telling_words(vocabulary, terms, forth), "long")
+    back = back.with_columns(is_sure=pl.all_horizontal("is_sure", "has_one_sense", "says_it_all"))
     return pl.concat(
-        [
-            links(sure, "short", "long", "safe", Kind.ABBREVIATION),
-            links(unsure, "short", "long", "related", Kind.ABBREVIATION),
-            links(back.filter("is_sure"), "word", "short", "safe", Kind.ABBREVIATION),
-            links(back.filter(~pl.col("is_sure")), "word", "short", "related", Kind.ABBREVIATION),
-        ]
+        links(rows.filter(is_sure=is_sure), typed, found, tier, Kind.ABBREVIATION)
+        for rows, typed, found in ((forth, "short", "long"), (back, "word", "short"))
+        for is_sure, tier in ((True, "safe"), (False, "related"))
     )
 
 
@@ -75,12 +64,19 @@ def _from_context(vocabulary: Vocabulary, terms: Terms) -> pl.DataFrame:
     pairs = terms.near_with_same_initial(shorts, 0.8).rename({"term": "short", "term_other": "long"})
     pairs = pairs.with_columns(letters=_SHORT.str.replace_all("/", ""))
     pairs = pairs.filter(_SIZE <= 6, _LONG.str.len_chars() >= _SIZE + 2, ~_LONG.str.starts_with(_SHORT + " "))
+    slash = 0.1 * _SHORT.str.contains("/")  # It says that this is short for something.
+    closeness = pl.col("wide") + pl.col("narrow") + slash - 0.08 * pl.col("rank").log1p()
+    margin = (closeness - _needed_closeness(pairs, vocabulary)).cast(pl.Float64)
+    return pairs.select("short", "long", margin=margin, is_word=_IS_WORD).drop_nulls()
+
+
+def _needed_closeness(pairs: pl.DataFrame, vocabulary: Vocabulary) -> pl.Expr:
+    """Less for each letter that agrees, more for a word with a meaning of its own; null if it cannot be."""
     rest = pairs.select(_LONG.str.slice(_SIZE)).to_series()
-    is_cut = _LONG.str.starts_with(_SHORT) & ~_adds_meaning(rest, vocabulary)
-    is_cut &= (rest.str.len_chars() >= 3) & ~(
-        _SHORT.str.ends_with("o") & (_SIZE > 4) & (pl.col("general") == 0)
-    )
-    needed = (
+    is_combining_form = _SHORT.str.ends_with("o") & (_SIZE > 4) & (pl.col("general") == 0)
+    is_cut = _LONG.str.starts_with(_SHORT) & (rest.str.len_chars() >= 3)
+    is_cut &= ~_adds_meaning(rest, vocabulary) & ~is_combining_form
+    return (
         pl.when("is_phrase_other")
         .then(pl.when(_are_initials(vocabulary.grammar)).then(1.45 - 0.15 * _SIZE + 0.1 * _IS_EVERYDAY))
         .when(is_cut & _IS_EVERYDAY)
@@ -90,9 +86,6 @@ def _from_context(vocabulary: Vocabulary, terms: Terms) -> pl.DataFrame:
         .when(_is_skeleton(pairs), ~_IS_EVERYDAY, pl.col("narrow") > 0.9 - 0.11 * _SIZE)
         .then(1.5 - 0.15 * _SIZE + 0.15 * (pl.col("acronym") & (_SIZE > 2)))
     )
-    slash = 0.1 * _SHORT.str.contains("/")  # It says that this is short for something.
-    margin = pl.col("wide") + pl.col("narrow") + slash - 0.08 * pl.col("rank").log1p() - needed
-    return pairs.select("short", "long", margin=margin.cast(pl.Float64), is_word=_IS_WORD).drop_nulls()
 
 
 def _from_habit(vocabulary: Vocabulary, terms: Terms) -> pl.DataFrame:
@@ -104,7 +97,7 @@ def _from_habit(vocabulary: Vocabulary, terms: Terms) -> pl.DataFrame:
 
 
 def _from_brackets(vocabulary: Vocabulary, brackets: pl.DataFrame) -> pl.DataFrame:
-    """ "Shortness of breath (SOB)" and "SOB (shortness of breath)": the writer's own word for it."""
+    """The writer's own word for it: "shortness of breath (SOB)", or the other way round."""
     last_words = [pl.col("before").str.split(" ").list.tail(size).list.join(" ") for size in range(1, 7)]
     options = [brackets.select(short="inside", long=words) for words in last_words[1:]]
     pairs = pl.concat([*options, brackets.select(short=last_words[0], long="inside")]).unique()
@@ -159,8 +152,9 @@ def _begins_with_a_word(rests: pl.Series, vocabulary: Vocabulary) -> pl.Series:
 
 def _telling_words(vocabulary: Vocabulary, terms: Terms, readings: pl.DataFrame) -> pl.DataFrame:
     """For each `long` form its rarest `word`, and whether that is seldom used outside it."""
-    words = readings.select("long", word=_LONG.str.split(" ")).explode("word").join(vocabulary.open, "word")
-    rarest = words.sort("reports", "word").unique("long", keep="first")
+    families = vocabulary.open_with_heads().with_columns(pl.col("reports").sum().over("head"))
+    words = readings.select("long", word=_LONG.str.split(" ")).explode("word").join(families, "word")
+    rarest = words.sort("reports", "general", "word").unique("long", keep="first")
     rarest = rarest.join(terms.table.select(long="term", uses="reports"), "long", "left")
-    says_it_all = (pl.col("uses").fill_null(1) >= 0.7 * pl.col("reports")) | (pl.col("word") == _LONG)
+    says_it_all = (pl.col("uses").fill_null(1) >= 0.9 * pl.col("reports")) | (pl.col("word") == _LONG)
     return rarest.select("long", "word", says_it_all=says_it_all)

@@ -13,7 +13,15 @@ _WORD, _OTHER, _GENERAL = pl.col("word"), pl.col("other"), pl.col("general")
 
 
 def bases(words: pl.Series, known: pl.Series, language: str) -> pl.DataFrame:
-    """For each inflected `word` the likeliest base (`other`), and whether it is a `verb` form.
+    return likeliest(possible_bases(words, known, language))
+
+
+def likeliest(options: pl.DataFrame) -> pl.DataFrame:
+    return options.sort("fit", "other", "verb").unique("word", keep="last").sort("word")
+
+
+def possible_bases(words: pl.Series, known: pl.Series, language: str) -> pl.DataFrame:
+    """For each inflected `word` its bases (`other`), whether it is their `verb` form, and their `fit`.
 
     A base is in the dictionary or among the `known` words.
     """
@@ -33,11 +41,9 @@ def bases(words: pl.Series, known: pl.Series, language: str) -> pl.DataFrame:
     )
     # "Gas" is far more common than "ga", so it is no form of it; nor is a real word the form of a typo.
     is_plausible = (_GENERAL >= EVERYDAY) | (pl.col("own") <= 20 * _GENERAL + 50)
-    return (
-        options.filter((_GENERAL > 0) | pl.col("known"), is_plausible)
-        .sort(pl.col("irregular").is_not_null(), _GENERAL * (1 + 9 * pl.col("known")), "other", "verb")
-        .unique("word", keep="last")
-        .select("word", "other", "verb")
+    fit = 0.5 * _GENERAL.log1p() + pl.col("known") + 3 * pl.col("irregular").is_not_null()
+    return options.filter((_GENERAL > 0) | pl.col("known"), is_plausible).select(
+        "word", "other", "verb", fit=fit
     )
 
 
@@ -67,7 +73,7 @@ def likely_forms(words: pl.Series, verbs: pl.Series, language: str) -> pl.Series
     confirmed = bases(made["other"].unique(), words, language).rename({"word": "other", "other": "word"})
     made = made.join(confirmed, ["word", "other"])
     # The dictionary also has "brights" and "handing", which are no reason to expand "bright" and "hand".
-    rarest = pl.when(pl.col("verb") & ~_WORD.is_in(verbs.implode())).then(20).otherwise(100)
+    rarest = pl.when(pl.col("verb") & ~_WORD.is_in(verbs.implode())).then(15).otherwise(40)
     return made.filter(_GENERAL * rarest >= general_frequency(made["word"], language))["other"].unique()
 
 

@@ -12,7 +12,7 @@ from synonyms.tables import Kind
 
 _WORD, _OTHER, _EDITS = pl.col("word"), pl.col("other"), pl.col("edits")
 _REPORTS, _LENGTH = pl.col("reports"), pl.col("length")
-_CLEAR_LEAD = 1.5
+_CLEAR_LEAD = 2.0
 
 
 def join_misspellings(vocabulary: Vocabulary, apart: pl.DataFrame) -> pl.DataFrame:
@@ -25,7 +25,7 @@ def join_misspellings(vocabulary: Vocabulary, apart: pl.DataFrame) -> pl.DataFra
     pairs = _near_pairs(unknown, usual).filter(pl.col("head") != pl.col("head_other"), _could_be_a_slip())
     pairs = pairs.filter(~pl.col("id").is_in(compounds.implode()) | (_is_easy_slip() & (_EDITS == 1)))
     pairs = pairs.join(vocabulary.opposites, ["id", "id_other"], "anti")
-    pairs = pairs.with_columns(odds=_prior() + vocabulary.support(pairs).clip(-4, 3))
+    pairs = pairs.with_columns(odds=_prior() + vocabulary.support(pairs).clip(-2.5, 3))
     best = _best_readings(pairs).join(apart.group_by("id").agg(pl.col("uses").max()), "id", "left")
     best = best.filter(pl.col("open_other"), 3 * pl.col("uses").fill_null(0) <= pl.col("reports_other") + 2)
     # A capitalised unknown word is taken for a name, unless its capital is easily explained.
@@ -97,9 +97,8 @@ def _could_be_a_slip() -> pl.Expr:
     """No context outweighs these: a word used about as much as its look-alike is a word of its own."""
     sound_edits = pl.col("sound_edits")
     is_near = (_EDITS == 1) | ((_EDITS + sound_edits <= 3) & (sound_edits <= 1) & (_LENGTH >= 5 + _EDITS))
-    is_rarer = pl.col("family_reports_other") >= pl.col("family_reports") * pl.when(_EDITS == 1).then(
-        4
-    ).otherwise(10)
+    times = pl.when(_EDITS == 1).then(4).otherwise(10)
+    is_rarer = pl.col("family_reports_other") >= times * pl.col("family_reports")
     is_plainly_wrong = (pl.col("general_other") > 0) & (_EDITS == 1) & (_is_easy_slip() | (_REPORTS <= 2))
     is_near &= (_LENGTH >= 6) | ((pl.col("general_other") > 0) & (pl.col("length_other") >= 4))
     return is_near & (is_rarer | (is_plainly_wrong & (_LENGTH >= 6)))
@@ -112,14 +111,9 @@ def _prior() -> pl.Expr:
     starts_otherwise = (_WORD.str.head(1) != _OTHER.str.head(1)) & (
         pl.col("letters") != pl.col("letters_other")
     )
+    length = _LENGTH.clip(upper_bound=8).replace_strict({4: -2.0, 5: -0.6, 6: 0.3, 7: 1.1, 8: 1.8})
     is_rare = pl.col("family_reports_other") < 5
-    return (
-        0.7 * (_LENGTH.clip(upper_bound=8) - 5.5)
-        + slip
-        - 2.4 * (_EDITS - 1)
-        - 2 * starts_otherwise
-        - 0.6 * is_rare
-    )
+    return length + slip - 2.4 * (_EDITS - 1) - 2 * starts_otherwise - 0.6 * is_rare
 
 
 def _best_readings(pairs: pl.DataFrame) -> pl.DataFrame:

@@ -5,7 +5,7 @@ import polars as pl
 from analyzers.languages import stems
 from synonyms.grammar.dictionary import EVERYDAY
 from synonyms.mining.affixes import pairs_table, with_other_endings
-from synonyms.mining.forms import bases, likely_forms, regional_spellings
+from synonyms.mining.forms import bases, likeliest, likely_forms, possible_bases, regional_spellings
 from synonyms.mining.vocabulary import Vocabulary, is_open
 from synonyms.tables import Kind
 
@@ -40,8 +40,14 @@ def join_forms(vocabulary: Vocabulary) -> None:
     if not vocabulary.grammar.noun_endings:
         _join_by_stem(vocabulary)
         return
-    inflected = bases(words.filter(~pl.col("acronym"))["word"], words["word"], vocabulary.language)
-    forms = vocabulary.pairs(inflected)
+    options = vocabulary.pairs(
+        possible_bases(words.filter(~pl.col("acronym"))["word"], words["word"], vocabulary.language)
+    )
+    # "Leaves" goes with "leaf" or with "leave", as its contexts do.
+    forms = likeliest(options.with_columns(pl.col("fit") + vocabulary.support(options)))
+    # Beside "vomiting", "vomitting" is no form but a misspelling.
+    is_listed = pl.col("general") > 0
+    forms = forms.filter(is_listed | ~pl.col("verb") | ~is_listed.any().over("other", _WORD.str.tail(2)))
     vocabulary.join(forms.filter(~pl.col("verb")), Kind.FORM)
     _join_verb_forms(vocabulary, forms.filter("verb", ~pl.col("acronym_other")))
     vocabulary.join(vocabulary.pairs(regional_spellings(words["word"], vocabulary.language)), Kind.REGIONAL)

@@ -35,6 +35,7 @@ def weighed_pairs(
     for sign in [*signs, alike]:
         pairs = pairs.join(sign, PAIR, "left").with_columns(pl.col(sign.columns[-1]).fill_null(0))
     pairs = pairs.filter(pl.col("looks_alike") <= pl.col("spelt"))
+    pairs = pairs.join(_padded_phrases(terms, pairs), PAIR, "anti")
     in_reports = terms.in_reports[:reports]
     together = (in_reports.T.tocsr() @ in_reports).toarray()
     first, second = (pairs[column].to_numpy() for column in PAIR)
@@ -52,6 +53,15 @@ def _opposed(vocabulary: Vocabulary, terms: Terms) -> pl.DataFrame:
     opposites = terms.of_words(vocabulary.opposites).select(family="row", family_other="row_other")
     others = terms.members.select(row_other="row", family_other="family")
     return opposites.join(terms.members, "family").join(others, "family_other").select(PAIR)
+
+
+def _padded_phrases(terms: Terms, pairs: pl.DataFrame) -> pl.DataFrame:
+    """Pairs with a phrase that is near only through one of its words: "stitches" and "required sutures"."""
+    words = terms.members.select("family", row_other="row")
+    to_phrase = pairs.filter("is_phrase_other").select(*PAIR, closeness=_CLOSENESS).join(words, "row_other")
+    to_word = pairs.select("row", family="row_other", of_word=_CLOSENESS)
+    padded = to_phrase.join(to_word, ["row", "family"]).filter(pl.col("of_word") > pl.col("closeness"))
+    return both_ways(padded.select(PAIR))
 
 
 def _with_features(pairs: pl.DataFrame) -> pl.DataFrame:
@@ -72,7 +82,7 @@ def _with_features(pairs: pl.DataFrame) -> pl.DataFrame:
 
 def candidates(pairs: pl.DataFrame) -> pl.DataFrame:
     """For each term those most worth asking about."""
-    useful = pairs.filter(pl.col("added") > 0, _CLOSENESS > 0.5)
+    useful = pairs.filter(pl.col("added") > 0, (_CLOSENESS > 0.5) | (pl.col("meaning") > 0))
     place = priority().rank("ordinal", descending=True).over("row")
     return useful.filter(place <= _KEPT_PER_TERM).select(CANDIDATES.names()).cast(CANDIDATES)
 

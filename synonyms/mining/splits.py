@@ -48,7 +48,7 @@ def split_links(vocabulary: Vocabulary, apart: pl.DataFrame) -> pl.DataFrame:
         lost_a_space = (pl.col("general") == 0) & (5 * pl.col("reports") <= _USES)
         is_safe = lost_a_space & pl.col(other).is_in(list(vocabulary.grammar.fillers))
         if half == "right":
-            is_safe |= (0.7 * pl.col("reports_right") <= _USES) & ((_USES >= 3) | is_letter)
+            is_safe |= is_letter & (0.7 * pl.col("reports_right") <= _USES)
         found.append(links(usable.filter(is_safe), half, "word", "safe", Kind.SPLIT))
         found.append(links(usable.filter(~is_safe), half, "word", "related", Kind.PART))
     return pl.concat(found)

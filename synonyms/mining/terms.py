@@ -33,7 +33,7 @@ class Terms:
     @classmethod
     def of(cls, corpus: Corpus, vocabulary: Vocabulary, contexts: Contexts, words: Usage) -> Self:
         heads = vocabulary.heads()
-        families = _most_used_families(vocabulary.open.with_columns(head=heads[vocabulary.open["id"]]))
+        families = _most_used_families(vocabulary.open_with_heads())
         membership = vocabulary.membership()[families["head"].to_numpy()]
         row_of_head = np.full(len(heads), -1)
         row_of_head[families["head"].to_numpy()] = np.arange(len(families))

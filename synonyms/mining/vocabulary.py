@@ -87,6 +87,9 @@ class Vocabulary:
             heads = heads[heads]
         return heads
 
+    def open_with_heads(self) -> pl.DataFrame:
+        return self.open.with_columns(head=self.heads()[self.open["id"].to_numpy()])
+
     def membership(self) -> csr_array:
         """Which seen words (columns) belong to each head (row)."""
         return tally(self.heads()[: self._seen], np.arange(self._seen), (len(self.table), self._seen))

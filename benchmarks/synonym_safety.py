@@ -1,0 +1,90 @@
+"""Whether the safe rules deserve the name, and what an extra corpus adds."""
+
+import random
+from hashlib import blake2b
+from pathlib import Path
+
+import polars as pl
+
+from analyzers.analysis import LITERAL_ANALYZER
+from analyzers.tokens import tokenize
+from benchmarks.harness import Bench, BenchSite, print_table
+from benchmarks.native_search import coded_words, matches, scores
+from synonyms.rules import Rule, rule_pairs
+
+COLLECTIONS = {"vaers_1990s": "en", "msha": "en", "neiss": "en", "nl_dekamer": "nl"}
+SAMPLE = 200
+# A language model judged the sampled pairs. A pair that it has not seen counts as wrong.
+LABELS = Path(__file__).with_name("synonym_labels.tsv")
+
+
+def run(bench: Bench) -> None:
+    opposed = pl.read_csv(bench.data / "lists/antonyms_en.tsv", separator="\t", quote_char=None)
+    antonyms = {tuple(sorted(row[:2])) for row in opposed.iter_rows()}
+    same = set(pl.read_csv(LABELS, separator="\t").filter(same="yes").select("first", "second").iter_rows())
+    rows = []
+    for name, language in COLLECTIONS.items():
+        reports = bench.reports(name).select("id", "text")
+        with bench.site() as site:
+            site.index(reports, "--language", language)
+            pairs = pairs_of(exported(site, "safe"))
+            share = 100 * len(same.intersection(sample_of(pairs))) / SAMPLE
+            rows.append(
+                [name, f"{len(pairs):,}", _losing_queries(site, reports), len(pairs & antonyms), share]
+            )
+    header = ["", "safe pairs", "queries that lose a hit", "antonym pairs", "% the same, model-labelled"]
+    print_table("Safety of the synonym rules", header, rows)
+    _extra_corpus(bench)
+
+
+def exported(site: BenchSite, tier: str) -> list[Rule]:
+    return [Rule(**rule) for rule in site.run("synonyms", "export", "--tier", tier)]
+
+
+def pairs_of(rules: list[Rule]) -> set[tuple[str, str]]:
+    return {(min(pair), max(pair)) for pair in rule_pairs(rules)}
+
+
+def sample_of(pairs: set[tuple[str, str]]) -> list[tuple[str, str]]:
+    """Random by a seeded hash, so that a small change of the rules leaves most of the sample labelled."""
+    return sorted(pairs, key=lambda pair: blake2b("\t".join(pair).encode(), key=b"1").digest())[:SAMPLE]
+
+
+def _losing_queries(site: BenchSite, reports: pl.DataFrame) -> str:
+    """Runs of words from the reports, under both operators and in both tiers, against the bare keywords."""
+    chance, losing = random.Random(0), []
+    for words in filter(None, map(tokenize, reports["text"].sample(SAMPLE, seed=0))):
+        start = chance.randrange(len(words))
+        for field in ("text", "text.related"):
+            for operator in ("or", "and"):
+                query = {"query": " ".join(words[start : start + chance.randint(1, 4)]), "operator": operator}
+                keywords = {"match": {field: {**query, "analyzer": LITERAL_ANALYZER}}}
+                lost = {"bool": {"filter": keywords, "must_not": {"match": {field: query}}}}
+                losing.append(site.bench.engine.count(site.alias, lost) > 0)
+    return f"{sum(losing)} of {len(losing)}"
+
+
+def _extra_corpus(bench: Bench) -> None:
+    """The queries are the one-word themes; a report is relevant if it was filed under the theme."""
+    everything = bench.reports("nl_dekamer")
+    themes = coded_words(everything, "theme_main", fewest_coded=10)
+    rows = []
+    for reports in (everything.sample(500, seed=0), everything):
+        ids = set(reports["id"])
+        relevant = {word: wanted & ids for word, wanted in themes.items() if wanted & ids}
+        for is_added in (False, True):
+            with bench.site() as site:
+                if is_added:
+                    _add_corpus(site, bench.reports("nl_dekamer_2020")["text"])
+                site.index(reports.select("id", "text"), "--language", "nl")
+                f1 = [scores(relevant, matches(site, field))[2] for field in ("text", "text.related")]
+                name = f"{len(ids):,} reports{' and nl_dekamer_2020' * is_added}"
+                rows.append([name, len(relevant), f"{len(pairs_of(exported(site, 'safe'))):,}", *f1])
+    print_table(
+        "An extra corpus for nl_dekamer", ["", "queries", "safe pairs", "F1, text", "F1, text.related"], rows
+    )
+
+
+def _add_corpus(site: BenchSite, texts: pl.Series) -> None:
+    (site.folder / "extra.txt").write_text("\n\n".join(texts.drop_nulls()), encoding="utf-8")
+    (site.folder / "incidex.toml").write_text('[synonyms]\nextra_corpora = ["extra.txt"]\n')

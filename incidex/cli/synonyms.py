@@ -1,0 +1,185 @@
+"""`incidex synonyms`: see and steer the rules."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from incidex.cli.output import JsonOption, open_site, print_json, say, warn
+
+if TYPE_CHECKING:
+    from indexer.site import Site
+    from queries.synonym_evidence import ReviewItem, WordSynonyms
+    from synonyms.decisions import Verdict
+
+app = typer.Typer(help="See and steer the synonym rules.", no_args_is_help=True, rich_markup_mode=None)
+
+TermArgument = Annotated[str, typer.Argument(help="A word, or a phrase in quotes.")]
+
+
+class Tier(StrEnum):
+    SAFE = "safe"
+    RELATED = "related"
+
+
+@app.command()
+def show(word: TermArgument, as_json: JsonOption = False) -> None:
+    """Show what a word also finds, how many reports each adds, and why."""
+    from queries.synonym_evidence import word_synonyms
+
+    (print_json if as_json else _show_synonyms)(word_synonyms(open_site().live(), word))
+
+
+@app.command()
+def review(
+    word: Annotated[str | None, typer.Argument(help="Only the suggestions for this word.")] = None,
+    limit: Annotated[int, typer.Option("--limit", "-k", min=1, max=500, help="How many suggestions.")] = 20,
+    ask: Annotated[
+        bool | None, typer.Option("--ask/--list", help="Ask for each; by default only at a terminal.")
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Go through suggested synonyms, the most rewarding first."""
+    from queries.synonym_evidence import review_queue
+
+    site = open_site()
+    if not as_json and (sys.stdin.isatty() if ask is None else ask):
+        _ask_about_each(site, word, limit)
+        return
+    queue = review_queue(site.live(), word, limit)
+    if as_json:
+        print_json(queue)
+        return
+    for item in queue:
+        _show_item(item)
+    say("\nAnswer with `incidex synonyms accept A B` or `reject A B`." if queue else "No suggestions.")
+
+
+@app.command()
+def accept(
+    first: TermArgument,
+    second: TermArgument,
+    one_way: Annotated[
+        bool, typer.Option("--one-way", help="The first finds the second, but not the reverse.")
+    ] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Let each of two terms find the other."""
+    _decide(first, "=>" if one_way else ",", second, as_json)
+
+
+@app.command()
+def reject(first: TermArgument, second: TermArgument, as_json: JsonOption = False) -> None:
+    """Keep two terms apart, now and after any retraining."""
+    _decide(first, "!=", second, as_json)
+
+
+@app.command()
+def export(
+    tier: Annotated[Tier, typer.Option(help="The rules of `text`, or those of `text.related`.")] = Tier.SAFE,
+    as_json: JsonOption = False,
+) -> None:
+    """Print the live rules in Solr's format."""
+    from indexer.publishing import live_rules
+
+    rules = sorted(live_rules(open_site().live())[tier])
+    if as_json:
+        print_json([rule._asdict() for rule in rules])
+    else:
+        say("\n".join(rule.solr() for rule in rules))
+
+
+@app.command("import")
+def import_file(
+    file: Annotated[Path, typer.Argument(help="A synonym list in Solr's format.")],
+    as_json: JsonOption = False,
+) -> None:
+    """Accept every rule of an existing list."""
+    from synonyms.decisions import import_list
+
+    site = open_site()
+    with _published(site), site.locked():
+        imported = import_list(site.decisions_file, file)
+    print_json({"imported": imported}) if as_json else say(f"New rules, now live: {imported:,}.")
+
+
+@contextmanager
+def _published(site: "Site") -> Iterator[None]:
+    """Makes the decisions that are written meanwhile live. Without an index, none is written."""
+    from incidex.following import publish_everywhere
+
+    site.check_ours(site.live())
+    yield
+    for note in publish_everywhere(site):
+        warn(note)
+
+
+def _record(site: "Site", first: str, verdict: "Verdict", second: str) -> str:
+    from synonyms.decisions import record
+
+    with site.locked():
+        return record(site.decisions_file, first, verdict, second)
+
+
+def _decide(first: str, verdict: "Verdict", second: str, as_json: bool) -> None:
+    site = open_site()
+    with _published(site):
+        line = _record(site, first, verdict, second)
+    print_json({"decision": line}) if as_json else say(
+        f"Live, and kept in {site.decisions_file.name}: {line}"
+    )
+
+
+def _ask_about_each(site: "Site", word: str | None, limit: int) -> None:
+    """Each answer is saved at once and teaches the choice of the next. They go live together."""
+    from queries.synonym_evidence import review_queue
+
+    verdicts: dict[str, Verdict] = {"y": ",", "o": "=>", "n": "!="}
+    passed: set[tuple[str, str]] = set()
+    with _published(site):
+        while len(passed) < limit and (queue := review_queue(site.live(), word, 1, frozenset(passed))):
+            _show_item(item := queue[0])
+            if (answer := _answer()) == "q":
+                break
+            if answer in verdicts:
+                _record(site, item.word, verdicts[answer], item.suggestion)
+            passed.add((item.word, item.suggestion))
+    say(f"\nSuggestions reviewed: {len(passed)}. Answers are live, and kept in {site.decisions_file.name}.")
+
+
+def _answer() -> str:
+    question = "The same? [y]es, [o]ne way, [n]o, [s]kip, [q]uit"
+    try:
+        while (answer := typer.prompt(question, default="s", err=True).strip().lower()[:1]) not in list(
+            "yonsq"
+        ):
+            warn("Answer with one of those letters.")
+    except typer.Abort:
+        return "q"
+    return str(answer)
+
+
+def _show_synonyms(found: "WordSynonyms") -> None:
+    say(f"{found.word}: {found.reports:,} as typed")
+    for tier, heading in (("safe", "Every search adds:"), ("related", "A search of related words adds:")):
+        terms = [term for term in found.expansions if term.tier == tier]
+        if terms:
+            say(heading)
+        for term in terms:
+            if term.reports:
+                say(f"  {term.term}: {term.reports:,} more ({term.reason})")
+        if idle := [term.term for term in terms if not term.reports]:
+            say(f"  no more reports yet: {', '.join(idle)}")
+    if found.did_you_mean:
+        say(f"Did you mean: {', '.join(found.did_you_mean)}?")
+
+
+def _show_item(item: "ReviewItem") -> None:
+    say(f"\n{item.word} = {item.suggestion}?  {item.added:,} more for {item.word!r} ({item.reason})")
+    for term, examples in ((item.word, item.word_examples), (item.suggestion, item.suggestion_examples)):
+        for example in examples:
+            say(f"  {term}: {example}")
