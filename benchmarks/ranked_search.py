@@ -77,9 +77,7 @@ def _recall(task: Task, live: Live) -> None:
     for name, (filters, condition) in cases.items():
         passing = task.reports.filter(condition)["id"].to_numpy()
         tenths = np.partition(np.array(asked) @ vectors[passing].T, -10)[:, -10]
-        queries = [
-            live.engine.knn_query(vector, 10, filters.clauses(live.record.columns)) for vector in asked
-        ]
+        queries = [live.engine.knn_query(vector, 10, filters.clauses(live)) for vector in asked]
         found = found_by(task.bench, live.index, queries, 10)
         right = sum(
             np.count_nonzero(vectors[np.intersect1d(nearest, passing).astype(int)] @ vector >= tenth - 1e-4)

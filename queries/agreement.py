@@ -1,9 +1,8 @@
 """Reorders the nearest reports by their labels, which people chose and vectors only guess at."""
 
-from collections import defaultdict
-
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from analyzers.corpus import Corpus
 from indexer.engine.engine import Json
@@ -13,9 +12,7 @@ from indexer.labels.texts import Texts
 from indexer.site import Live
 from queries.reports import cosine
 
-_PULL = 1.5
-_VOTE_SHARPNESS = 20
-_VOTE_SHARE = 0.3
+_PULL = 1.0
 
 
 def by_agreement(live: Live, text: str, hits: list[Json]) -> list[Json]:
@@ -25,26 +22,19 @@ def by_agreement(live: Live, text: str, hits: list[Json]) -> list[Json]:
         return hits
     texts = Texts(Corpus.of([text]), labeller.language)
     distances = 1 - np.array([cosine(hit) for hit in hits])
-    votes = np.exp(-_VOTE_SHARPNESS * distances)
-    chances = [_chances(model, texts, hits, (votes / votes.sum()).tolist()) for model in labeller.columns]
-    order = np.argsort(distances * np.exp(-_PULL * np.mean(chances, axis=0)), kind="stable")
-    return [hits[position] for position in order]
+    chances = np.mean([_chances(model, texts, hits) for model in labeller.columns], axis=0)
+    return [hits[position] for position in np.argsort(distances * np.exp(-_PULL * chances), kind="stable")]
 
 
-def _chances(model: ColumnModel, texts: Texts, hits: list[Json], votes: list[float]) -> list[float]:
-    """For each hit, the chance that the text has its label, by the label model and by the hits' own vote."""
+def _chances(model: ColumnModel, texts: Texts, hits: list[Json]) -> NDArray[np.float64]:
+    """For each hit, the label model's chance that the text has its label; the mean if it has several."""
     guesses = model.guesses(texts.with_inputs(texts.corpus.texts.to_frame(), model.inputs))
-    chance: defaultdict[str, float] = defaultdict(float)
-    for guess, confidence in zip(guesses.classes[0], guesses.confidences[0], strict=True):
-        chance[class_key(model.classes[guess])] += (1 - _VOTE_SHARE) * confidence
-    cells = pl.Series(
-        LABELS + model.name, [_labels(hit["_source"], model.name) for hit in hits], pl.List(pl.String)
-    )
-    held: list[list[str]] = [[] for _ in hits]
-    for row, key in merged_values(cells.to_frame(), model.name, model.merge).select("row", "key").rows():
-        held[row].append(key)
-        chance[key] += _VOTE_SHARE * votes[row]
-    return [sum(chance[key] for key in keys) / max(len(keys), 1) for keys in held]
+    keys = [class_key(model.classes[guess]) for guess in guesses.classes[0]]
+    chance = dict(zip(keys, guesses.confidences[0], strict=True))
+    cells = {LABELS + model.name: [_labels(hit["_source"], model.name) for hit in hits]}
+    held = merged_values(pl.DataFrame(cells), model.name, model.merge)
+    sums = np.bincount(held["row"], [chance.get(key, 0) for key in held["key"]], len(hits))
+    return sums / np.maximum(np.bincount(held["row"], minlength=len(hits)), 1)
 
 
 def _labels(report: Json, column: str) -> list[str]:

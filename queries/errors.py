@@ -3,3 +3,7 @@ from analyzers.errors import IncidexError
 
 class QueryError(IncidexError):
     pass
+
+
+class NotFoundError(QueryError):
+    pass

@@ -1,6 +1,8 @@
 """A parsed query as the engine's keyword queries."""
 
-from dataclasses import dataclass
+import dataclasses
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from indexer.engine.engine import Json
 from queries.expansion import literally
@@ -11,13 +13,25 @@ from synonyms.expansion import Expansion
 
 @dataclass(frozen=True)
 class Keywords:
+    """A term whose text is in `chosen` is widened by exactly those terms, in place of the rules."""
+
+    typed: str
     node: Node
     expansions: dict[Term, list[Expansion]]
     related: bool
+    chosen: Mapping[str, Sequence[str]] = dataclasses.field(default_factory=dict)
 
     @property
     def field(self) -> str:
         return "text.related" if self.related else "text"
+
+    @property
+    def as_id(self) -> Json:
+        return {"term": {"id": self.typed.strip()}}
+
+    @property
+    def matching(self) -> Json:
+        return any_of([self.query(expanded=True), self.as_id])
 
     def query(self, *, expanded: bool, whole: bool = False) -> Json:
         """With `whole`, words side by side must all be there."""
@@ -27,16 +41,18 @@ class Keywords:
         if isinstance(node, Wildcard):
             return {"wildcard": {self.field: {"value": node.pattern}}}
         if isinstance(node, Term):
-            return self._term(node, self.field) if expanded else literally(node.text)
+            return self._expanded(node) if expanded else literally(node.text)
         parts = [self._query(part, expanded, whole) for part in node.parts]
         if isinstance(node, Or) or (isinstance(node, Side) and not whole):
             return any_of(parts)
-        safe = Keywords(node, self.expansions, related=False)
+        safe = replace(self, related=False)
         excluded = [safe._query(part, True, False) for part in node.excluded] if isinstance(node, And) else []
         return {"bool": {"must": parts, "must_not": excluded}}
 
-    def _term(self, term: Term, field: str) -> Json:
-        if len(term.words) == 1 and not term.quoted:
-            return {"match": {field: term.text}}  # The engine's own rules, so Kibana finds the same.
-        spellings = [term.text, *(added.term for added in self.expansions.get(term, []))]
-        return any_of([literally(spelling, field) for spelling in spellings])
+    def _expanded(self, term: Term) -> Json:
+        added = [] if term.quoted else self.chosen.get(term.text)
+        if added is None:
+            if len(term.words) == 1:
+                return {"match": {self.field: term.text}}  # The engine's own rules, so Kibana finds the same.
+            added = [expansion.term for expansion in self.expansions[term]]
+        return any_of([literally(spelling, self.field) for spelling in [term.text, *added]])

@@ -36,11 +36,15 @@ def hits_of(live: Live, body: Json) -> list[Json]:
     return hits
 
 
+def vectors_of(live: Live, texts: list[str]) -> NDArray[np.float32]:
+    encoder = live.model.encoder
+    return encoder.encode(Corpus.of(texts)) if encoder else np.zeros((len(texts), 0), np.float32)
+
+
 def vector_of(live: Live, text: str) -> NDArray[np.float32] | None:
     """None if the model has no vectors or knows none of the words: the engine refuses a zero vector."""
-    encoder = live.model.encoder
-    vector = encoder.encode(Corpus.of([text]))[0] if encoder else None
-    return vector if vector is not None and vector.any() else None
+    (vector,) = vectors_of(live, [text])
+    return vector if vector.any() else None
 
 
 def cosine(hit: Json) -> float:

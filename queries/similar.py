@@ -11,7 +11,7 @@ from analyzers.languages import stems
 from indexer.engine.engine import Json
 from indexer.site import Live
 from queries.agreement import by_agreement
-from queries.errors import QueryError
+from queries.errors import NotFoundError, QueryError
 from queries.filters import Filters
 from queries.reports import Report, cosine, hits_of, stored, vector_of
 
@@ -53,7 +53,9 @@ def find_report(live: Live, key: str) -> Report:
     """By its key, or by its bare id if only one source has that."""
     hits = hits_of(live, {"query": {"term": {"_id": key}}}) or hits_of(live, {"query": {"term": {"id": key}}})
     if not hits:
-        raise QueryError(f"No report has the id {key[:100]!r}. To look for a text, use --text.")
+        raise NotFoundError(
+            f"No report has the id {key[:100]!r}. Check it, or search for words of the report."
+        )
     if len(hits) > 1:
         keys = ", ".join(sorted(hit["_id"] for hit in hits))
         raise QueryError(f"Several sources have a report with that id. Name one of: {keys}.")
@@ -63,7 +65,7 @@ def find_report(live: Live, key: str) -> Report:
 def _similar(live: Live, text: str, own: Report | None, filters: Filters | None, k: int) -> SimilarResults:
     if not 1 <= k <= MOST_SIMILAR:
         raise QueryError(f"Ask for 1 to {MOST_SIMILAR:,} similar reports.")
-    clauses, vector = (filters or Filters()).clauses(live.record.columns), vector_of(live, text)
+    clauses, vector = (filters or Filters()).clauses(live), vector_of(live, text)
     has_labels = live.record.columns.labels and live.site.settings.vectors.label_weight
     size = 1 + (max(k, _CANDIDATES) if has_labels else k)
     query = _like(text, clauses) if vector is None else live.engine.knn_query(vector, size, clauses)

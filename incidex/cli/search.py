@@ -51,6 +51,9 @@ def similar(
         str | None, typer.Argument(metavar="[ID]", help="The report to compare with.")
     ] = None,
     text: Annotated[str | None, typer.Option(help="A text to compare with instead.")] = None,
+    across_years: Annotated[
+        bool, typer.Option("--across-years", help="Compare by topics, each read in its own period's words.")
+    ] = False,
     limit: Annotated[int, typer.Option("--limit", "-k", help="How many reports to show.")] = 10,
     since: Since = None,
     until: Until = None,
@@ -58,15 +61,17 @@ def similar(
     as_json: JsonOption = False,
 ) -> None:
     """Find the reports that are most like a report or a text."""
+    from queries.across_years import similar_across_years
     from queries.similar import similar_to_report, similar_to_text
 
     filters = _filters(since, until, where)
     if report_id is not None and text is None:
-        results = similar_to_report(open_site().live(), report_id, filters, k=limit)
-    elif text is not None and report_id is None:
+        find = similar_across_years if across_years else similar_to_report
+        results = find(open_site().live(), report_id, filters, k=limit)
+    elif text is not None and report_id is None and not across_years:
         results = similar_to_text(open_site().live(), text, filters, k=limit)
     else:
-        raise typer.BadParameter("Give either a report's id or --text.")
+        raise typer.BadParameter("Give either a report's id or --text. --across-years takes an id.")
     if not results.used_vector:
         warn("There is no vector for this text, so the reports were compared by their keywords.")
     (print_json if as_json else show_similar)(results)

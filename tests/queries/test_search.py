@@ -6,8 +6,11 @@ from hypothesis import strategies as st
 
 from incidex.cli.search import _excerpt
 from queries.errors import QueryError
+from queries.expansion import expansions_of
 from queries.filters import Filters
-from queries.search import search
+from queries.keywords import Keywords
+from queries.search import ranked, search
+from queries.syntax import parse
 
 
 def matched(live, query, filters=None, **options):
@@ -57,6 +60,12 @@ def test_related_words_are_used_only_on_request(live, filled):
     for related in (False, True):
         (term,) = search(live, "stairs", related=related).expansions
         assert all(added.used == (related or added.tier == "safe") for added in term.added)
+
+
+def test_chosen_words_take_the_place_of_the_rules(live, rows):
+    node = parse("vomiting")
+    keywords = Keywords("vomiting", node, expansions_of(live, node), False, {"vomiting": ["heparin"]})
+    assert ranked(live, keywords, [], limit=1, offset=0).matches == len(having(rows, "vomiting", "heparin"))
 
 
 def test_quotes_wildcards_and_operators(live, rows):

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from analyzers.corpus import Corpus
+from queries.across_years import similar_across_years
 from queries.agreement import by_agreement
 from queries.errors import QueryError
 from queries.filters import Filters
@@ -22,7 +23,7 @@ def test_similar_reports_share_the_subject_and_leave_out_the_report_itself(live,
 def test_the_engines_nearest_are_those_of_exact_search(live, rows, ward):
     vectors = live.model.encoder.encode(Corpus.of([row["text"] for row in rows]))
     passing = np.array([ward in (None, row["Ward Name"]) for row in rows]) & vectors.any(axis=1)
-    clauses = Filters(values={"ward_name": [ward]} if ward else {}).clauses(live.record.columns)
+    clauses = Filters(values={"ward_name": [ward]} if ward else {}).clauses(live)
     found = 0
     for vector in vectors[:30]:
         cosines = dict(zip((row["id"] for row in rows), np.where(passing, vectors @ vector, -2), strict=True))
@@ -95,3 +96,9 @@ def test_bad_requests_name_the_fix(live, filled):
 def test_the_command_prints_and_marks(filled):
     assert "near-duplicate" in filled.run("similar", "twin").out
     assert len(filled.json("similar", "--text", "insulin pump", "-k", 250)["hits"]) == 250
+
+
+def test_the_command_compares_across_years(filled, live):
+    hits = filled.json("similar", "1", "--across-years")["hits"]
+    assert [hit["key"] for hit in hits] == [hit.key for hit in similar_across_years(live, "1").hits] != []
+    assert "takes an id" in filled.attempt("similar", "--text", "fall", "--across-years").err
