@@ -100,7 +100,7 @@ def planted(
 def _sentence(subject: str, random: Random) -> str:
     def misspelt(match: re.Match[str]) -> str:
         word, at = match[0], random.randrange(1, len(match[0]) - 1)
-        first, second = word[at : at + 2]
+        first, second = word[at], word[at + 1]
         slip = random.choice([second, first * 2 + second, second + first, random.choice("aeiou") + second])
         return word[:at] + slip + word[at + 2 :] if random.random() < MISSPELT_SHARE else word
 

@@ -25,6 +25,7 @@ class Alert(BaseModel):
     score: float  # chance gives one this strong once in 10 ** score checks
     last_seen: datetime.date  # the last check at which it stood out; the figures are of then or before
     related_terms: list[str] = []  # those that rose in the same reports
+    related_report_ids: list[str] = []  # the further reports that hold those
     state: State = "open"
     observed_when_closed: int | None = None
     returns: int = 0

@@ -11,7 +11,7 @@ EPISODE_GAP_DAYS = 182
 YOUNG_DAYS = 28
 CLEARLY_WORSE = 2
 MOST_TERMS = 8
-MOST_RELATED_TERMS = 500
+MOST_RELATED = 500
 _FIGURES = ("observed", "expected", "report_ids", "window_days", "score")
 
 
@@ -37,7 +37,7 @@ class Ledger:
                 refreshed.add(alert.id)
                 if _refresh(alert, draft):
                     raised.append(alert)
-            _add_terms(alert, draft)
+            _absorb(alert, draft)
             alert.last_seen = max(alert.last_seen, day)
         return raised
 
@@ -52,25 +52,31 @@ def _is_led_alike(draft: Alert, alert: Alert) -> bool:
 
 def _same_subject(draft: Alert, alerts: list[Alert]) -> Alert | None:
     """A subject that is muted in one department is still watched in the others."""
-    covering = [alert for alert in alerts if alert.within in (None, draft.within)]
-    named = (alert for alert in covering if alert.terms[0] in draft.terms)
-    related = (alert for alert in covering if draft.terms[0] in alert.terms + alert.related_terms)
-    return next(named, None) or next(related, None)
+    covering = (alert for alert in alerts if alert.within in (None, draft.within))
+    return next((alert for alert in covering if alert.terms[0] in draft.terms), None)
 
 
 def _same_reports(draft: Alert, alerts: list[Alert]) -> Alert | None:
     reports = set(draft.report_ids)
     for alert in alerts:
         shared = len(reports.intersection(alert.report_ids))
-        of_draft, of_alert = shared / len(reports), shared / len(alert.report_ids)
-        is_young = (draft.date - alert.date).days <= YOUNG_DAYS
-        if min(of_draft, of_alert) >= 1 / 3 or (is_young and max(of_draft, of_alert) >= 1 / 2):
+        related = shared + len(reports.intersection(alert.related_report_ids))
+        of_draft, of_alert = related / len(reports), shared / len(alert.report_ids)
+        if _is_young(alert, draft.date) and max(of_draft, of_alert) >= 1 / 2:
+            return alert
+        # A term that has gone on to other reports has a story of its own.
+        if of_draft >= 1 / 3 and (of_alert >= 1 / 3 or draft.terms[0] in alert.terms + alert.related_terms):
             return alert
     return None
 
 
+def _is_young(alert: Alert, day: date) -> bool:
+    return (day - alert.date).days <= YOUNG_DAYS
+
+
 def _refresh(alert: Alert, draft: Alert) -> bool:
     """Gives the alert the latest figures. Returns whether that opened it again."""
+    alert.related_report_ids += alert.report_ids
     for name in _FIGURES:
         setattr(alert, name, getattr(draft, name))
     if not _is_led_alike(draft, alert):
@@ -86,6 +92,12 @@ def _refresh(alert: Alert, draft: Alert) -> bool:
     return True
 
 
-def _add_terms(alert: Alert, draft: Alert) -> None:
-    terms = dict.fromkeys([*alert.related_terms, *draft.terms])
-    alert.related_terms = [term for term in terms if term not in alert.terms][:MOST_RELATED_TERMS]
+def _absorb(alert: Alert, draft: Alert) -> None:
+    alert.related_terms = _others(alert.related_terms + draft.terms, alert.terms)
+    further = draft.report_ids if _is_young(alert, draft.date) else []
+    alert.related_report_ids = _others(alert.related_report_ids + further, alert.report_ids)
+
+
+def _others(items: list[str], own: list[str]) -> list[str]:
+    excluded = set(own)
+    return [item for item in dict.fromkeys(items) if item not in excluded][:MOST_RELATED]

@@ -10,7 +10,7 @@ from indexer.site import Site
 
 ALERT_LIST = TypeAdapter(list[Alert])
 _FIELDS_OF_TYPE = {
-    "keyword": "id kind terms related_terms report_ids within state sent_by",
+    "keyword": "id kind terms related_terms report_ids related_report_ids within state sent_by",
     "date": "date since last_seen",
     "integer": "observed window_days observed_when_closed returns",
     "float": "expected score",

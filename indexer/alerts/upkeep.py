@@ -54,6 +54,7 @@ def _without_forgotten(site: Site, alerts: list[Alert]) -> list[Alert]:
         kept = [key for key in alert.report_ids if digest(key) not in erased]
         alert.observed -= len(alert.report_ids) - len(kept)
         alert.report_ids = kept
+        alert.related_report_ids = [key for key in alert.related_report_ids if digest(key) not in erased]
         alert.terms = [term for term in alert.terms if term in in_use]
         alert.related_terms = [term for term in alert.related_terms if term in in_use]
     return [alert for alert in alerts if alert.terms and alert.report_ids]

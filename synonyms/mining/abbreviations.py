@@ -66,21 +66,23 @@ def _from_context(vocabulary: Vocabulary, terms: Terms) -> pl.DataFrame:
     pairs = pairs.filter(_SIZE <= 6, _LONG.str.len_chars() >= _SIZE + 2, ~_LONG.str.starts_with(_SHORT + " "))
     slash = 0.1 * _SHORT.str.contains("/")  # It says that this is short for something.
     closeness = pl.col("wide") + pl.col("narrow") + slash - 0.08 * pl.col("rank").log1p()
-    margin = (closeness - _needed_closeness(pairs, vocabulary)).cast(pl.Float64)
+    margin = (closeness - _needed_closeness(pairs, vocabulary, terms)).cast(pl.Float64)
     return pairs.select("short", "long", margin=margin, is_word=_IS_WORD).drop_nulls()
 
 
-def _needed_closeness(pairs: pl.DataFrame, vocabulary: Vocabulary) -> pl.Expr:
+def _needed_closeness(pairs: pl.DataFrame, vocabulary: Vocabulary, terms: Terms) -> pl.Expr:
     """Less for each letter that agrees, more for a word with a meaning of its own; null if it cannot be."""
     rest = pairs.select(_LONG.str.slice(_SIZE)).to_series()
     is_combining_form = _SHORT.str.ends_with("o") & (_SIZE > 4) & (pl.col("general") == 0)
     is_cut = _LONG.str.starts_with(_SHORT) & (rest.str.len_chars() >= 3)
     is_cut &= ~_adds_meaning(rest, vocabulary) & ~is_combining_form
+    # "Lymph" is nearly always followed by "node", so it does not stand for anything alone.
+    stands_alone = pl.Series(terms.usage.boundness[pairs["row"].to_numpy()] < 0.4)
     return (
         pl.when("is_phrase_other")
         .then(pl.when(_are_initials(vocabulary.grammar)).then(1.45 - 0.15 * _SIZE + 0.1 * _IS_EVERYDAY))
         .when(is_cut & _IS_EVERYDAY)
-        .then(pl.when(_SIZE.is_between(3, 5), ~_IS_WORD).then(1.65 - 0.1 * _SIZE))
+        .then(pl.when(_SIZE.is_between(3, 5), ~_IS_WORD, stands_alone).then(1.65 - 0.1 * _SIZE))
         .when(is_cut)
         .then(1.6 - 0.18 * _SIZE.clip(upper_bound=4))
         .when(_is_skeleton(pairs), ~_IS_EVERYDAY, pl.col("narrow") > 0.9 - 0.11 * _SIZE)

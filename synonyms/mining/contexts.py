@@ -69,6 +69,13 @@ class Usage:
     def reliability(self) -> Floats:
         return np.sqrt(self.trust * self.passages / (self.passages + _HALF_RELIABLE))
 
+    @cached_property
+    def boundness(self) -> Floats:
+        """The share of a term's uses that its most usual next word follows."""
+        if not self.after.nnz:
+            return np.zeros_like(self.passages)
+        return np.asarray(self.after.max(axis=1).toarray() / np.maximum(self.after.sum(axis=1), 1))
+
     def support(self, first: Ids, second: Ids) -> Floats:
         """The log odds that wide context adds to two terms meaning the same: near 0 where little was seen."""
         reliability = self.reliability[first] * self.reliability[second]
@@ -105,9 +112,11 @@ class Contexts:
         rarity = np.log((passages + 1) / (has_word.sum(axis=0) + 1), dtype=np.float32)
         weighted = self._vectors * rarity[:, None]
         sums = has_word @ weighted
-        self._scale = 1 / np.maximum(np.linalg.norm(sums, axis=1), 1)
+        norms = np.linalg.norm(sums, axis=1)
+        self._scale = 1 / np.maximum(norms, 1)
         self._subjects = sums * self._scale[:, None]
-        self._subjects -= self._subjects.sum(axis=0) / max(passages, 1)
+        # A passage of unknown words says nothing, and stays zero.
+        self._subjects[norms > 0] -= self._subjects.sum(axis=0) / max(passages, 1)
         # Whitened, so that unrelated terms have a cosine near 0 whichever method made the vectors.
         axes, lengths = principal_axes(self._subjects[:: 1 + passages // 20_000])
         self._whitening = axes / (lengths + lengths.sum() / max(len(lengths), 1) / 4)

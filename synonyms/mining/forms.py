@@ -60,9 +60,12 @@ def _regular_bases(words: pl.Series, language: str) -> pl.DataFrame:
     return pl.concat(options.select("word", "other", "verb") for options in found)
 
 
-def likely_forms(words: pl.Series, verbs: pl.Series, language: str) -> pl.Series:
-    """Forms of these words that the dictionary has. Verb forms need a sign that the word is a verb."""
-    grammar = grammar_of(language)
+def likely_forms(lexemes: pl.DataFrame, language: str) -> pl.Series:
+    """The dictionary's forms of each `base`, given its `reports` and whether it was seen as a `verb`."""
+    grammar, words = grammar_of(language), lexemes["base"]
+    verbs = lexemes.filter("verb")["base"]
+    # Used this often and never inflected as a verb, a word is none in these reports.
+    no_verbs = lexemes.filter(~pl.col("verb"), pl.col("reports") >= 10)["base"]
     made = pl.concat(
         [
             with_other_endings(words, grammar.noun_endings + grammar.verb_endings).drop("root"),
@@ -71,7 +74,7 @@ def likely_forms(words: pl.Series, verbs: pl.Series, language: str) -> pl.Series
     )
     made = made.with_columns(general=general_frequency(made["other"], language)).filter(_GENERAL > 0)
     confirmed = bases(made["other"].unique(), words, language).rename({"word": "other", "other": "word"})
-    made = made.join(confirmed, ["word", "other"])
+    made = made.join(confirmed, ["word", "other"]).filter(~pl.col("verb") | ~_WORD.is_in(no_verbs.implode()))
     # The dictionary also has "brights" and "handing", which are no reason to expand "bright" and "hand".
     rarest = pl.when(pl.col("verb") & ~_WORD.is_in(verbs.implode())).then(15).otherwise(40)
     return made.filter(_GENERAL * rarest >= general_frequency(made["word"], language))["other"].unique()

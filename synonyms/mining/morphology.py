@@ -27,9 +27,7 @@ def unseen_forms(seen: pl.DataFrame, language: str) -> pl.Series:
         .sort("reports", "base", descending=True)
         .filter((pl.int_range(pl.len()) < _MOST_COMPLETED) | (pl.col("forms") > 1))
     )
-    forms = pl.concat(
-        [lexemes["base"], likely_forms(lexemes["base"], lexemes.filter("verb")["base"], language)]
-    )
+    forms = pl.concat([lexemes["base"], likely_forms(lexemes, language)])
     respelt = regional_spellings(pl.concat([forms, words["word"]]).unique(), language)["other"]
     unseen = pl.concat([forms, respelt]).unique().sort()
     return unseen.filter(~unseen.is_in(seen["word"].implode()))
@@ -48,6 +46,9 @@ def join_forms(vocabulary: Vocabulary) -> None:
     # Beside "vomiting", "vomitting" is no form but a misspelling.
     is_listed = pl.col("general") > 0
     forms = forms.filter(is_listed | ~pl.col("verb") | ~is_listed.any().over("other", _WORD.str.tail(2)))
+    # A short word with forms of its own is seldom a form itself: "wens" is not from "wen".
+    is_a_base = (pl.col("length") <= 5) & _WORD.is_in(pl.col("other").filter(pl.col("reports") > 0).implode())
+    forms = forms.filter(~is_a_base | (vocabulary.support(forms) > 0))
     vocabulary.join(forms.filter(~pl.col("verb")), Kind.FORM)
     _join_verb_forms(vocabulary, forms.filter("verb", ~pl.col("acronym_other")))
     vocabulary.join(vocabulary.pairs(regional_spellings(words["word"], vocabulary.language)), Kind.REGIONAL)
@@ -60,7 +61,8 @@ def _join_verb_forms(vocabulary: Vocabulary, forms: pl.DataFrame) -> None:
     forms = forms.with_columns(base="id_other", id_other=_ID.sort_by("reports", "id").last().over("id_other"))
     vocabulary.join(forms.filter(vocabulary.support(forms) > -4.5), Kind.FORM)
     chief = forms.filter(pl.col("id_other") == _ID).with_columns(id_other="base")
-    vocabulary.join(chief.filter(vocabulary.support(chief) > -2.5), Kind.FORM)
+    needed = pl.when(pl.col("after_article_other") > 0.25).then(-1).otherwise(-2.5)
+    vocabulary.join(chief.filter(needed < vocabulary.support(chief)), Kind.FORM)
 
 
 def _join_by_stem(vocabulary: Vocabulary) -> None:
@@ -86,7 +88,14 @@ def join_derivations(vocabulary: Vocabulary) -> pl.DataFrame:
     pairs = vocabulary.pairs(pl.concat(candidates, how="diagonal").filter(_ROOT >= 3))
     # A long root is no coincidence, and it is everyday words that drift apart (hard, hardly).
     is_technical = pl.min_horizontal("general", "general_other") < 5 * EVERYDAY
-    prior = pl.col("prior") + 0.6 * (_ROOT.clip(upper_bound=6 + is_technical) - 5) + is_technical - 0.5
+    is_common = pl.min_horizontal("general", "general_other") > 25 * EVERYDAY
+    prior = (
+        pl.col("prior")
+        + 0.6 * (_ROOT.clip(upper_bound=6 + is_technical) - 5)
+        + is_technical
+        - 0.5
+        - is_common
+    )
     are_words = [(pl.col(f"general{side}") > 0) | (pl.col(f"reports{side}") >= 3) for side in ("", "_other")]
     pairs = pairs.filter(
         pl.all_horizontal(are_words) | (_ROOT >= 6), ~is_technical | (_ROOT + pl.col("prior") > 2)

@@ -35,9 +35,10 @@ def split_links(vocabulary: Vocabulary, apart: pl.DataFrame) -> pl.DataFrame:
     is_letter = (_LEFT.str.len_chars() == 1) & ~_LEFT.is_in(list(vocabulary.grammar.closed_words))  # x-ray
     is_run_together = (pl.col("general") == 0) & ((_USES >= 3) | (shortest >= 3) | is_letter)
     is_run_together &= pl.col("reports") <= 10 * _USES
-    splits = apart.filter(
-        ~pl.col("id").is_in(vocabulary.ids_of(Kind.MISSPELLING)), is_compound | is_run_together
-    )
+    # "Infectin" has been explained already, as a member of a real word's family.
+    is_explained = (pl.col("general") == 0) & (pl.col("general").max().over("head") > 0)
+    unexplained = apart.join(vocabulary.open_with_heads().filter(is_explained), "id", "anti")
+    splits = unexplained.filter(is_compound | is_run_together)
     splits = splits.sort("uses", "left").unique("word", keep="last")
     found = [links(splits, "word", _LEFT + " " + _RIGHT, "safe", Kind.SPLIT)]
     for half, other in (("left", "right"), ("right", "left")):

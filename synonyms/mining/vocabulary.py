@@ -123,9 +123,6 @@ class Vocabulary:
         self._kind[: len(known)] = known["kind"].to_list()
         self._note_foes()
 
-    def ids_of(self, kind: Kind) -> list[int]:
-        return [word for word, tie in enumerate(self._kind) if tie == kind]
-
     def words(self) -> pl.DataFrame:
         """The table to keep. A possible name that proved to be a misspelling is none."""
         table = self.table.with_columns(

@@ -39,6 +39,12 @@ def surprise(observed: ArrayLike, before: ArrayLike, exposure_ratio: ArrayLike) 
     return np.asarray(-np.log10(np.maximum(betainc(observed, shape, mean / (mean + shape)), 1e-300)))
 
 
+def is_over_share(part: ArrayLike, whole: ArrayLike, share: Floats | float) -> NDArray[np.bool_]:
+    """Whether the part exceeds its share of the whole by two standard deviations."""
+    fair = np.asarray(whole) * share
+    return np.asarray(np.asarray(part) > fair + 2 * np.sqrt(fair * np.maximum(1 - share, 0)) + 0.5)
+
+
 def damped(count: ArrayLike, ordinary: ArrayLike = 1.0) -> Floats:
     """The worth of a batch's reports on a subject: beyond the ordinary number, each adds less and less."""
     excess = np.asarray(count) / np.asarray(ordinary)

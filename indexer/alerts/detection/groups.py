@@ -9,7 +9,7 @@ from datetime import date
 import numpy as np
 from scipy.sparse import csr_array
 
-from indexer.alerts.detection.finding import Finding, Term, surprise
+from indexer.alerts.detection.finding import Finding, Term, is_over_share, surprise
 from indexer.alerts.detection.postings import Integers
 from indexer.alerts.detection.rises import FEWEST_BASELINE_REPORTS
 from indexer.alerts.detection.timeline import Timeline
@@ -36,7 +36,7 @@ def groups(
     in_season = np.zeros(end, np.bool_)
     for first, last in timeline.seasons(day, WINDOW_DAYS):
         in_season[first:last] = True
-    season_share = max(np.count_nonzero(in_season), 1) / start
+    season_share = max(int(in_season.sum()), 1) / start
     for centre, nearest in likeness.neighbours(likeness.densest(max(start, end - MOST_REPORTS_COMPARED))):
         places = np.flatnonzero(nearest >= start)[:MOST_NEIGHBOURS]
         if len(places) < FEWEST_NEIGHBOURS:
@@ -44,9 +44,10 @@ def groups(
         # Each circle around the centre reaches out to one more recent report.
         before = places - np.arange(len(places))
         ratio = _window_ratio(timeline.lengths[:end], start, centre)
-        # If its nearest earlier reports are of this time of year, earlier seasons are the baseline.
-        if in_season[nearest[nearest < start][:MOST_NEIGHBOURS]].sum() > MOST_NEIGHBOURS / 2:
-            before, ratio = np.cumsum(in_season[nearest])[places], ratio / season_share
+        # If its earlier neighbours lean to this time of year, earlier seasons are the baseline.
+        earlier = nearest[nearest < start][: max(before[-1], MOST_NEIGHBOURS)]
+        if is_over_share(in_season[earlier].sum(), len(earlier), season_share):
+            before, ratio = np.cumsum(in_season[nearest], dtype=np.int64)[places], ratio / season_share
         surprises = surprise(_distinct_so_far(timeline.batch[nearest[places]]), before, ratio)
         best = int(surprises.argmax())
         score = surprises[best] / inflation - np.log10(end - start) - price

@@ -22,7 +22,8 @@ class Postings:
 
     def position(self, items: ArrayLike, row: ArrayLike) -> Integers:
         """Of each item's first entry from that row on."""
-        return np.searchsorted(self._keys, np.asarray(items, np.int64) * self._stride + np.asarray(row))
+        keys = np.asarray(items, np.int64) * self._stride + np.asarray(row)
+        return np.asarray(np.searchsorted(self._keys, keys))
 
     def count(self, items: ArrayLike, start: ArrayLike, end: ArrayLike) -> Integers:
         return np.asarray(self.position(items, end) - self.position(items, start))

@@ -6,7 +6,7 @@ from datetime import date
 
 import numpy as np
 
-from indexer.alerts.detection.finding import FEWEST_REPORTS, Finding, Floats, surprise
+from indexer.alerts.detection.finding import FEWEST_REPORTS, Finding, Floats, is_over_share, surprise
 from indexer.alerts.detection.postings import Integers
 from indexer.alerts.detection.subjects import Subjects
 from indexer.alerts.detection.timeline import Stretch, Timeline
@@ -99,8 +99,7 @@ def _at_rate_of(
     count = np.sum([subjects.evidence(ids, *stretch) for stretch in stretches], axis=0)
     words = np.sum([subjects.scopes.sizes(*stretch)[1] for stretch in stretches], axis=0)
     share = (np.maximum(words, 1) / np.maximum(baseline_words, 1))[subjects.scope[ids]]
-    is_higher = count > before * share + 2 * np.sqrt(before * share * np.maximum(1 - share, 0)) + 0.5
-    return np.where(is_higher, count / share, 0)
+    return np.where(is_over_share(count, before, share), count / share, 0)
 
 
 def _inflation(surprises: Floats, tested: int) -> float:

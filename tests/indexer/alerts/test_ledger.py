@@ -65,3 +65,17 @@ def test_a_new_harm_among_the_reports_of_an_old_alert_is_an_alert_of_its_own():
     assert enter(ledger, 7, "tubing", range(5)) == []
     assert product.related_terms == ["tubing"]
     assert len(enter(ledger, 70, "overdose", range(90, 95))) == 1
+
+
+def test_the_parts_of_one_event_are_one_alert():
+    ledger = Ledger()
+    enter(ledger, 0, "leaking", range(20))
+    assert enter(ledger, 0, "connector", range(10, 30)) == enter(ledger, 0, "cracked", range(24, 30)) == []
+
+
+def test_a_related_term_that_goes_on_to_other_reports_gets_its_own_alert():
+    ledger = Ledger()
+    enter(ledger, 0, "pump", range(100))
+    enter(ledger, 7, "tubing", range(5))
+    assert enter(ledger, 60, "tubing", range(8)) == []
+    assert len(enter(ledger, 70, "tubing", range(200, 210))) == 1

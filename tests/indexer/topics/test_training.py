@@ -87,7 +87,7 @@ def test_a_word_that_left_the_reports_leaves_the_ids_and_the_files(tmp_path):
 
 def test_words_drift_while_the_topic_stays():
     topics = trained(reports(1600))
-    (topic,) = (place for place, words in enumerate(topics.words(7)) if "message" in words)
+    (topic,) = (place for place, words in enumerate(topics.words(5)) if "message" in words)
     assert {"pager", "smartphone"} & set(topics.words(6, 0)[topic]) == {"pager"}
     assert {"pager", "smartphone"} & set(topics.words(6, 3)[topic]) == {"smartphone"}
     days = pl.Series([date(2020, 5, 1), date(2023, 5, 1), date(2023, 5, 1)])

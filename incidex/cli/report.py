@@ -1,0 +1,43 @@
+"""`incidex report`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from incidex.cli.output import JsonOption, open_site, print_json, say
+
+
+def report(
+    month: Annotated[str | None, typer.Option(help="As YYYY-MM. By default, the last whole month.")] = None,
+    out: Annotated[Path, typer.Option(file_okay=False, help="The folder to write to.")] = Path(),
+    with_text: Annotated[
+        bool, typer.Option("--with-text", help="Quote the latest reports of each theme and alert.")
+    ] = False,
+    language: Annotated[
+        Literal["en", "nl"] | None, typer.Option(help="By default, that of the reports.")
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Write the committee's monthly pack, as printable HTML and as Excel."""
+    from incidex.display.language import first_known
+    from incidex.pack.rendering import as_html, as_workbook, file_name
+    from queries.pack import pack_of, parse_month
+
+    first_day, site = None if month is None else parse_month(month), open_site()
+    pack = pack_of(site.live(), first_day, with_text=with_text)
+    wording = first_known(language, site.settings.language)
+    contents = {"html": as_html(pack, wording), "xlsx": as_workbook(pack, wording)}
+    files = {extension: out / file_name(pack, extension) for extension in contents}
+    out.mkdir(parents=True, exist_ok=True)
+    for extension, path in files.items():
+        if pack.quoted:
+            path.touch(0o600)
+            path.chmod(0o600)
+        path.write_bytes(contents[extension])
+    if as_json:
+        print_json({"files": files, **vars(pack)})
+    else:
+        say(
+            f"{pack.month:%Y-%m}: {pack.overall.count():,} reports. Wrote {files['html']} and {files['xlsx']}."
+        )

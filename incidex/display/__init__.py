@@ -1,0 +1,1 @@
+"""What the page and the pack share: the language, charts, and the look."""

@@ -1,0 +1,32 @@
+"""Jinja, set up for one language. Every value is escaped."""
+
+from functools import cache, partial
+from pathlib import Path
+from urllib.parse import quote
+
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+
+from incidex.display.charts import Chart
+from incidex.display.language import Language, column_title
+
+STATIC_FOLDER = Path(__file__).with_name("static")
+
+
+@cache
+def environment(language: Language, *packages: str) -> Environment:
+    """Templates come from those packages, and from this one."""
+    loader = ChoiceLoader([PackageLoader(package) for package in (*packages, "incidex.display")])
+    jinja = Environment(
+        loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    jinja.globals |= {"_": language.say, "_n": language.count, "language": language.code, "Chart": Chart}
+    jinja.filters |= {
+        "say": language.say,
+        "number": language.number,
+        "day": language.day,
+        "month": language.month,
+        "period": language.period,
+        "column": column_title,
+        "segment": partial(quote, safe=""),
+    }
+    return jinja

@@ -1,0 +1,1 @@
+"""The monthly pack, as printable HTML and as a workbook."""

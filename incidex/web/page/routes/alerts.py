@@ -1,0 +1,36 @@
+"""The alerts, and what people decide about one."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request, Response
+
+from incidex.web.access.visitor import Editor, Reader
+from incidex.web.context import Shared
+from incidex.web.page.views import go_to, view
+from indexer.alerts.alert import State
+from indexer.alerts.upkeep import set_state
+from queries.alerts import alert_detail, list_alerts
+
+router = APIRouter(prefix="/alerts")
+REPORTS_SHOWN = 100
+
+
+@router.get("")
+def show_alerts(request: Request, visitor: Reader, state: State = "open") -> Response:
+    visitor.audit("alerts")
+    return view(request, "alerts.html", alerts=list_alerts(visitor.live.site, None), state=state)
+
+
+@router.get("/{alert_id}")
+def show_alert(request: Request, visitor: Reader, alert_id: str) -> Response:
+    detail = alert_detail(visitor.live.site, alert_id)
+    reports = detail.reports[:REPORTS_SHOWN]
+    visitor.audit("alert", [report.key for report in reports], alert=detail.alert.id)
+    return view(request, "alert.html", alert=detail.alert, weeks=detail.weeks, reports=reports)
+
+
+@router.post("/{alert_id}")
+def decide(visitor: Editor, web: Shared, alert_id: str, state: Annotated[State, Form()]) -> Response:
+    alert = set_state(web.site, alert_id, state)
+    visitor.audit("alert state", alert=alert.id, state=state)
+    return go_to(f"/alerts/{alert.id}")

@@ -1,0 +1,65 @@
+"""The topics, one topic, and what a day, week or month was about."""
+
+from datetime import date
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+from pydantic import BaseModel
+
+from incidex.web.access.visitor import Reader
+from incidex.web.page.address import Address, OptionalDay
+from incidex.web.page.views import view
+from queries.facets import trend_of
+from queries.periods import coverage_of, last_day
+from queries.results import latest
+from queries.selection import TOPIC
+from queries.topics import find_topic, list_topics
+from queries.topics_of_period import Span, topics_of_span
+
+router = APIRouter(prefix="/topics")
+MONTHS_SHOWN = 24
+
+
+class Period(BaseModel):
+    day: OptionalDay = None
+    span: Span = "month"
+
+
+@router.get("")
+def show_topics(request: Request, visitor: Reader) -> Response:
+    coverage = coverage_of(visitor.live)
+    months = [month for month in coverage.months if month <= coverage.latest_month] if coverage else []
+    months = sorted(months[:MONTHS_SHOWN])
+    topics = [
+        (topic, {month: topic.counts.get(month, 0) for month in months})
+        for topic in list_topics(visitor.live)
+    ]
+    visitor.audit("topics")
+    return view(request, "topics.html", topics=topics, months=months)
+
+
+@router.get("/period")
+def show_period(request: Request, visitor: Reader, asked: Annotated[Period, Query()]) -> Response:
+    coverage = coverage_of(visitor.live)
+    day = asked.day or (coverage.last if coverage else date.today())
+    found = topics_of_span(visitor.live, day, asked.span)
+    at = Address(since=found.start, until=last_day(found.start, asked.span))
+    visitor.audit("topics")
+    return view(request, "period.html", found=found, day=day, at=at)
+
+
+@router.get("/{topic_id}")
+def show_topic(request: Request, visitor: Reader, topic_id: str) -> Response:
+    topic, at = find_topic(visitor.live, topic_id), Address(where=[f"{TOPIC}={topic_id}"])
+    selected = at.selected(visitor)
+    reports = latest(visitor.live, selected.query, 5)
+    visitor.audit("topics", [report.key for report in reports])
+    return view(
+        request,
+        "topic.html",
+        topic=topic,
+        at=at,
+        trend=trend_of(selected),
+        reports=reports,
+        last_day=last_day,
+    )

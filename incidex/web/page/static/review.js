@@ -1,0 +1,113 @@
+// Synonym review. The next cards are fetched ahead and answers are sent behind, so a key never waits.
+
+const byId = (id) => document.getElementById(id);
+const FEW_CARDS = 6;
+const MOST_SKIPS_SENT = 200;
+const QUIET_MILLISECONDS = 3000;
+const SIGNS = { ",": "=", "!=": "≠", "=>": "→", "": "?" };
+
+const cards = [];
+const answers = [];
+const seen = new Set();
+let requests = Promise.resolve();
+let unsent = 0;
+let isFetching = false;
+let isExhausted = false;
+let isLive = true;
+let hasFailed = false;
+let quiet;
+
+const pairOf = (card) => `${card.dataset.word}:${card.dataset.suggestion}`;
+
+async function ask(address, options) {
+  const answer = await fetch(address, options);
+  if (!answer.ok) throw new Error((await answer.json()).detail);
+  return answer;
+}
+
+function fail(error) {
+  hasFailed = true;
+  byId("problem").textContent = `${byId("problem").dataset.lead} (${error.message})`;
+  byId("problem").hidden = false;
+  byId("saving").hidden = byId("waiting").hidden = true;
+}
+
+function tell(state) {
+  byId("saving").textContent = byId("saving").dataset[state];
+  byId("saving").hidden = hasFailed;
+}
+
+function show() {
+  const last = answers.at(-1);
+  if (byId("card").firstChild !== cards[0]) byId("card").replaceChildren(...cards.slice(0, 1));
+  byId("waiting").hidden = cards.length > 0 || isExhausted || hasFailed;
+  byId("finished").hidden = cards.length > 0 || !isExhausted;
+  byId("decided").textContent = answers.filter(({ verdict }) => verdict).length;
+  byId("last").textContent = last ? `${last.card.dataset.word} ${SIGNS[last.verdict]} ${last.card.dataset.suggestion}` : "";
+  if (cards.length < FEW_CARDS && !isFetching && !isExhausted && !hasFailed) fetchCards().catch(fail);
+}
+
+async function fetchCards() {
+  isFetching = true;
+  // The server leaves out what is decided, but does not know what was skipped or is still on its way.
+  const unknown = answers.filter(({ verdict }, place) => !verdict || place >= answers.length - unsent);
+  const passed = [...unknown.slice(-MOST_SKIPS_SENT).map(({ card }) => card), ...cards];
+  const query = new URLSearchParams([["word", byId("review").dataset.word], ...passed.map((card) => ["passed", pairOf(card)])]);
+  const html = await (await ask(`/review/cards?${query}`)).text();
+  const offered = new DOMParser().parseFromString(html, "text/html").querySelectorAll(".pair");
+  const fresh = [...offered].filter((card) => !seen.has(pairOf(card)));
+  fresh.forEach((card) => seen.add(pairOf(card)));
+  cards.push(...fresh);
+  isExhausted = !fresh.length;
+  isFetching = false;
+  show();
+}
+
+function send({ card, verdict }, undo) {
+  if (!verdict) return;
+  const body = JSON.stringify({ word: card.dataset.word, suggestion: card.dataset.suggestion, verdict, undo });
+  unsent += 1;
+  isLive = false;
+  tell("saving");
+  inTurn(async () => {
+    await ask("/review/answer", { method: "POST", headers: { "Content-Type": "application/json" }, body });
+    if (--unsent === 0) tell("saved");
+  });
+  clearTimeout(quiet);
+  quiet = setTimeout(() => inTurn(publish), QUIET_MILLISECONDS);
+}
+
+function inTurn(request) {
+  requests = requests.then(request).catch(fail);
+}
+
+async function publish() {
+  await ask("/review/publish", { method: "POST", keepalive: true });
+  isLive = unsent === 0;
+  if (isLive) tell("live");
+}
+
+function press(button) {
+  if (hasFailed) return;
+  if (button.id === "undo" && answers.length) {
+    const answer = answers.pop();
+    cards.unshift(answer.card);
+    send(answer, true);
+  } else if (button.id !== "undo" && cards.length) {
+    answers.push({ card: cards.shift(), verdict: button.dataset.verdict });
+    send(answers.at(-1), false);
+  }
+  show();
+}
+
+document.querySelectorAll("[data-key]").forEach((button) => button.addEventListener("click", () => press(button)));
+// Letters count only while the focus is in the review, so they cannot be set off from elsewhere.
+byId("review").addEventListener("keydown", (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
+  const button = document.querySelector(`[data-key~="${CSS.escape(event.key.toLowerCase())}"]`);
+  if (button) press(button);
+});
+addEventListener("beforeunload", (event) => unsent && !hasFailed && event.preventDefault());
+addEventListener("pagehide", () => isLive || publish());
+byId("review").focus();
+show();

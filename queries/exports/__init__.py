@@ -1,0 +1,1 @@
+"""Tables for spreadsheets, in which a cell of text stays text."""

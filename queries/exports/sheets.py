@@ -1,0 +1,84 @@
+"""Writes rows as an Excel workbook or as CSV."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from itertools import islice
+from typing import IO
+
+Cell = str | float | date | None
+Row = Sequence[Cell]
+
+MOST_ROWS = 1_048_575
+LONGEST_CELL = 32_767
+_FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
+_ROWS_AT_ONCE = 1_000
+
+
+@dataclass
+class Sheet:
+    """`widths` are those of the first columns, in characters."""
+
+    name: str
+    header: Sequence[str]
+    rows: Iterable[Row]
+    widths: Sequence[int] = field(default_factory=list)
+
+
+def write_workbook(file: IO[bytes], sheets: Iterable[Sheet]) -> None:
+    from xlsxwriter import Workbook
+
+    # In memory, since its other modes leave report text in temporary files.
+    with Workbook(file, {"in_memory": True}) as book:
+        heading = book.add_format({"bold": True, "bg_color": "#E3EFEE", "bottom": 1, "valign": "top"})
+        plain = book.add_format({"valign": "top"})
+        text = book.add_format({"valign": "top", "text_wrap": True, "quote_prefix": True})
+        day = book.add_format({"valign": "top", "num_format": "yyyy-mm-dd", "align": "left"})
+        for sheet in sheets:
+            page, last = book.add_worksheet(_free_name(sheet.name, book.sheetnames)), 0
+            for column, title in enumerate(sheet.header):
+                page.set_column(column, column, sheet.widths[column] if column < len(sheet.widths) else 18)
+                page.write_string(0, column, _as_string(title), heading)
+            for last, row in enumerate(sheet.rows, 1):
+                for column, cell in enumerate(row):
+                    if isinstance(cell, str):
+                        page.write_string(last, column, _as_string(cell), text)
+                    elif isinstance(cell, date) and cell.year < 1900:  # Excel has no such dates.
+                        page.write_string(last, column, str(cell), text)
+                    elif cell is not None:
+                        page.write(last, column, cell, day if isinstance(cell, date) else plain)
+            page.freeze_panes(1, 0)
+            page.autofilter(0, 0, last, len(sheet.header) - 1)
+
+
+def _as_string(text: str) -> str:
+    # XlsxWriter would copy a string in <r> tags into the file as XML.
+    text = f"{text} " if text.startswith("<r>") and text.endswith("</r>") else text
+    return text if len(text) <= LONGEST_CELL else f"{text[: LONGEST_CELL - 1]}…"
+
+
+def _free_name(wanted: str, taken: Iterable[str]) -> str:
+    base = re.sub(r"[\[\]:*?/\\'\x00-\x1f]", " ", wanted)[:27].strip() or "Sheet"
+    used = {"history", *map(str.lower, taken)}
+    names = (base if number == 1 else f"{base} {number}" for number in range(1, len(used) + 2))
+    return next(name for name in names if name.lower() not in used)
+
+
+def csv_chunks(sheet: Sheet) -> Iterator[bytes]:
+    """UTF-8 with the mark by which Excel knows it. An apostrophe goes before what it would run as a formula."""
+    rows = iter(sheet.rows)
+    batch: list[Row] = [sheet.header]
+    encoding = "utf-8-sig"
+    while batch:
+        lines = io.StringIO()
+        writer = csv.writer(lines, quoting=csv.QUOTE_NONNUMERIC)
+        writer.writerows([_defused(cell) for cell in row] for row in batch)
+        yield lines.getvalue().encode(encoding)
+        batch, encoding = list(islice(rows, _ROWS_AT_ONCE)), "utf-8"
+
+
+def _defused(cell: Cell) -> Cell:
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell

@@ -1,0 +1,1 @@
+"""Themes: named searches whose counts no retraining changes."""

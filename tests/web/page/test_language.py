@@ -1,0 +1,58 @@
+import ast
+import re
+from pathlib import Path
+from string import Formatter
+from typing import get_args
+
+from jinja2 import Environment
+from jinja2.ext import extract_from_ast
+
+import incidex
+from incidex.display.language import first_known
+from indexer.alerts.alert import Kind as AlertKind
+from queries.selection import CHOSEN
+from queries.themes.control import Signal
+from synonyms.tables import Kind
+
+PACKAGE = Path(incidex.__file__).parent
+PROJECT = PACKAGE.parent
+DUTCH = first_known("nl").texts
+
+
+def texts_in_use():
+    for path in PACKAGE.rglob("*.html"):
+        for _, _, found in extract_from_ast(Environment().parse(path.read_text()), ("_", "_n")):
+            yield from filter(None, [found] if isinstance(found, str) else found)
+    for folder in ("pack", "web/page"):
+        for path in (PACKAGE / folder).rglob("*.py"):
+            yield from re.findall(r'say\("([^"]+)"\)', path.read_text())
+    yield from [*Kind, *get_args(Signal), *get_args(AlertKind), CHOSEN]
+
+
+def test_every_text_has_a_dutch_one():
+    assert sorted({str(text) for text in texts_in_use()} - DUTCH.keys()) == []
+
+
+def test_no_dutch_text_is_left_over():
+    """Catches a message that was reworded in English only."""
+    sources = [
+        path
+        for package in ("incidex", "queries", "indexer", "synonyms")
+        for path in (PROJECT / package).rglob("*.py")
+    ]
+    nodes = (node for path in sources for node in ast.walk(ast.parse(path.read_text())))
+    written = {node.value for node in nodes if isinstance(node, ast.Constant)}
+    assert sorted(DUTCH.keys() - written - set(texts_in_use())) == []
+
+
+def test_a_dutch_text_takes_the_same_values():
+    def names(text):
+        return {name for _, name, _, _ in Formatter().parse(text) if name}
+
+    assert [text for text, dutch in DUTCH.items() if names(text) != names(dutch)] == []
+
+
+def test_numbers_and_dates_follow_the_language():
+    dutch, english = first_known("fr", "nl"), first_known("fr")
+    assert (dutch.number(1234.56, 1), english.number(1234.56, 1)) == ("1.234,6", "1,234.6")
+    assert (dutch.day("2026-10-03T10:00:00+02:00"), english.day("2026-10-03")) == ("3 okt 2026", "3 Oct 2026")
