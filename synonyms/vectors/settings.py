@@ -1,16 +1,21 @@
 """The `[word_vectors]` table of incidex.toml."""
 
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+WordMethod = Literal[
+    "ppmi", "cbow", "skipgram", "fasttext", "glove", "singular", "psdvec", "symmetric_patterns"
+]
+# Little text needs more passes and can afford them.
+_WORDS_READ, _FEWEST_EPOCHS, _MOST_EPOCHS = 2_000_000, 5, 30
 
 
 class WordVectorSettings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    method: Literal["ppmi", "cbow", "skipgram"] = Field(
-        default="ppmi",
-        description="How word vectors are learned: PPMI with SVD, or gensim's CBOW or skip-gram.",
+    method: WordMethod = Field(
+        default="ppmi", description="How word vectors are learned. `incidex evaluate --compare` tries each."
     )
     dimensions: int = Field(default=100, ge=2, le=1024, description="The length of a word vector.")
     window: int = Field(
@@ -35,9 +40,31 @@ class WordVectorSettings(BaseModel):
         description="PPMI only: how many times more often than by chance two words must meet.",
     )
     negatives: int = Field(
-        default=10, ge=1, description="CBOW and skip-gram only: negative samples for each word."
+        default=10, ge=1, description="CBOW, skip-gram, fastText and Par2Vec: negative samples for each word."
     )
-    epochs: int = Field(default=5, ge=1, description="CBOW and skip-gram only: passes over the reports.")
+    hierarchical_softmax: bool = Field(
+        default=False,
+        description="CBOW, skip-gram, fastText and Par2Vec: a Huffman tree in place of negative samples.",
+    )
+    add_context: bool = Field(
+        default=False,
+        description="CBOW, skip-gram, fastText and GloVe: add each word's context vector to its own.",
+    )
+    epochs: int | None = Field(
+        default=None,
+        ge=1,
+        description="Passes of the methods that learn in steps. By default 5, and up to 30 on little text; "
+        "GloVe makes 25.",
+    )
     seed: int = Field(
         default=0, ge=0, lt=2**32, description="The same seed and reports give the same vectors."
     )
+
+    @model_validator(mode="after")
+    def _check_context(self) -> Self:
+        if self.hierarchical_softmax and self.add_context:
+            raise ValueError("hierarchical_softmax learns no context vectors, so leave out add_context")
+        return self
+
+    def epochs_for(self, words: int) -> int:
+        return self.epochs or min(max(_WORDS_READ // max(words, 1), _FEWEST_EPOCHS), _MOST_EPOCHS)

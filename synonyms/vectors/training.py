@@ -15,6 +15,11 @@ _METHODS = {
     "ppmi": "synonyms.vectors.ppmi:ppmi_vectors",
     "cbow": "synonyms.vectors.word2vec:word2vec_vectors",
     "skipgram": "synonyms.vectors.word2vec:word2vec_vectors",
+    "fasttext": "synonyms.vectors.word2vec:word2vec_vectors",
+    "glove": "synonyms.vectors.glove:glove_vectors",
+    "singular": "synonyms.vectors.singular:singular_vectors",
+    "psdvec": "synonyms.vectors.psdvec:psd_vectors",
+    "symmetric_patterns": "synonyms.vectors.symmetric_patterns:pattern_vectors",
 }
 
 
@@ -29,7 +34,7 @@ class WordVectors:
 def train_word_vectors(corpus: Corpus, settings: WordVectorSettings) -> WordVectors:
     """Too little text gives fewer dimensions than asked, or no words at all."""
     kept = corpus.occurrences >= settings.min_count
-    if kept.any():
+    if np.count_nonzero(kept) > 1:
         vectors = resolve_name(_METHODS[settings.method])(corpus, kept, settings)
         if vectors.size:
             return WordVectors(list(compress(corpus.words, kept)), vectors)
