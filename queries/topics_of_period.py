@@ -48,12 +48,11 @@ def topics_of_span(live: Live, day: date, span: Span) -> SpanView:
     every = f"1{_UNIT[span]}"
     start = pl.Series([day]).dt.truncate(every)
     first, end = (start.dt.offset_by(f"{spans}{_UNIT[span]}")[0] for spans in (-EARLIER_SPANS, 1))
-    # A day wider on both sides, since the engine counts days in UTC.
-    query = {"bool": {"filter": Filters(first - timedelta(1), end).clauses(live)}}
+    query = {"bool": {"filter": Filters(first, end - timedelta(1)).clauses(live)}}
     reports = read_index(live.engine, live.index, Schema(), query)
     days = local_days(reports["date"], live.site.settings.time_zone)
     reports = reports.with_columns(day=days, start=days.dt.truncate(every))
-    words = _topic_words(live, reports.filter(pl.col("day").is_between(first, end, "left")))
+    words = _topic_words(live, reports)
 
     own, earlier = words.filter(start=start[0]), words.filter(pl.col("start") < start[0])
     spans_with = Counter(earlier.unique(["start", "stem"])["stem"])

@@ -1,5 +1,6 @@
 """The command line. Commands import what they need when they run, so that help is instant."""
 
+import os
 import sys
 
 import typer
@@ -14,6 +15,7 @@ from incidex.cli import (
     kibana,
     labels,
     maintenance,
+    report,
     search,
     serve,
     status,
@@ -39,6 +41,7 @@ app.command()(labels.predict)
 app.command()(labels.evaluate)
 app.command()(topics.topics)
 app.command()(alerts.alerts)
+app.command()(report.report)
 app.command()(status.status)
 app.command()(kibana.kibana)
 app.command()(templates.templates)
@@ -56,6 +59,8 @@ app.add_typer(engine.app, name="engine")
 
 
 def main() -> None:
+    # Our own threads already fill the cores, and idle BLAS threads spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         app()
     except (IncidexError, OSError) as error:
