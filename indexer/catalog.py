@@ -22,14 +22,15 @@ def new_stamp() -> str:
 
 
 class Schema(BaseModel):
-    """The label and field columns, by their names in the index."""
+    """The label and field columns and the kinds of entity, by their names in the index."""
 
     labels: list[str] = []
     fields: dict[str, FieldKind] = {}
+    entities: list[str] = []
 
     def joined(self, other: "Schema") -> "Schema":
         labels = list(dict.fromkeys(self.labels + other.labels))
-        return Schema(labels=labels, fields=other.fields | self.fields)
+        return Schema(labels=labels, fields=other.fields | self.fields, entities=self.entities)
 
 
 class IndexRecord(BaseModel):

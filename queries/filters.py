@@ -46,6 +46,7 @@ def _resolved(name: str, columns: Schema) -> tuple[str, FieldKind]:
     kinds: dict[str, FieldKind] = {
         **{f"labels.{label}": "keyword" for label in columns.labels},
         **{f"fields.{column}": kind for column, kind in columns.fields.items()},
+        **{f"entities.{kind}": "keyword" for kind in columns.entities},
         **{
             f"predicted.{label}.{part}": "keyword"
             for label in columns.labels
@@ -55,7 +56,7 @@ def _resolved(name: str, columns: Schema) -> tuple[str, FieldKind]:
         "topic": "keyword",
         "new_words": "keyword",
     }
-    for path in (f"labels.{field_name(name)}", f"fields.{field_name(name)}", name):
+    for path in (f"labels.{field_name(name)}", f"fields.{field_name(name)}", f"entities.{name}", name):
         if path in kinds:
             return path, kinds[path]
     names = ", ".join(path.removeprefix("labels.").removeprefix("fields.") for path in kinds)
