@@ -67,9 +67,9 @@ class Backup:
                     f"{site.engine} already has the index {site.catalog.alias!r}, which was left alone. "
                     "Restore under another name with --index, or to an empty engine with --url."
                 )
-            for file in self.files.glob("*"):
-                if not (site.folder / file.name).exists():
-                    shutil.copyfile(file, site.folder / file.name)
+            for file in self.files.rglob("*"):
+                if file.is_file() and not (own := site.folder / file.relative_to(self.files)).exists():
+                    shutil.copyfile(file, own)
             list_as_forgotten(site, self.record.forgotten)
             erased, outcome = forgotten(site, None), Outcome()
             reports = without_forgotten(pl.read_parquet(self.unpacked / _REPORTS, glob=False), erased)

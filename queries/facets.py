@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from datetime import date
 
 from indexer.engine.engine import Json
-from queries.periods import DAYS_IN, Interval, day_of
+from queries.filters import Filters
+from queries.periods import DAYS_IN, Interval, first_and_last
 from queries.selection import Selected, all_of
 
 MOST_PERIODS = 400
@@ -56,10 +57,10 @@ def facets_of(selected: Selected, paths: list[str], size: int) -> list[Facet]:
 
 def trend_of(selected: Selected, interval: Interval | None = None) -> Trend | None:
     """None if no report has a date. The interval gets coarser if it would give too many periods."""
-    ends = _aggregated(selected, selected.query, {end: {end: {"field": "date"}} for end in ("min", "max")})
-    if ends["min"]["value"] is None:
+    ends = first_and_last(selected.live, selected.query)
+    if ends is None:
         return None
-    first, last = day_of(ends["min"]["value"]), day_of(ends["max"]["value"])
+    first, last = ends
     most = MOST_PERIODS - 2 if interval else _USUAL_PERIODS
     shortest = max((last - first).days / most, DAYS_IN[interval or "day"])
     interval = next((name for name, days in DAYS_IN.items() if days >= shortest), "year")
@@ -72,13 +73,14 @@ def counts_over_time(selected: Selected, interval: Interval, first: date, last: 
     histogram = {
         "field": "date",
         "calendar_interval": interval,
+        "time_zone": selected.live.site.settings.time_zone,
         "format": "yyyy-MM-dd",
         "min_doc_count": 0,
         "extended_bounds": {"min": str(first), "max": str(last)},
     }
-    query = all_of(selected.query, {"range": {"date": {"gte": f"{first}||/d", "lte": f"{last}||/d"}}})
+    query = all_of(selected.query, *Filters(first, last).clauses(selected.live))
     buckets = _aggregated(selected, query, {"periods": {"date_histogram": histogram}})["periods"]["buckets"]
-    return {day_of(bucket["key"]): bucket["doc_count"] for bucket in buckets}
+    return {date.fromisoformat(bucket["key_as_string"]): bucket["doc_count"] for bucket in buckets}
 
 
 def _aggregated(selected: Selected, query: Json, aggregations: Json) -> Json:

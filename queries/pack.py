@@ -53,6 +53,7 @@ class Pack:
 
     month: date
     coverage: Coverage
+    time_zone: str
     index: str
     model: str
     overall: Course
@@ -105,6 +106,7 @@ def pack_of(live: Live, month: date | None = None, *, with_text: bool = False) -
     return Pack(
         month=month,
         coverage=coverage,
+        time_zone=live.site.settings.time_zone,
         index=live.site.catalog.alias,
         model=live.record.model,
         overall=course_of(Selected(live, Selection()), month, coverage),

@@ -1,9 +1,13 @@
-"""Calendar periods, and the days that an index covers. Days are the engine's, as in filters."""
+"""Calendar periods, and the days that an index covers. Days are those of the site's time zone."""
 
 from datetime import UTC, date, datetime, timedelta
 from typing import Literal, NamedTuple
+from zoneinfo import ZoneInfo
 
+from indexer.alerts.history import today_at
+from indexer.engine.engine import Json
 from indexer.site import Live
+from queries.filters import Filters
 
 Interval = Literal["day", "week", "month", "quarter", "year"]
 DAYS_IN: dict[Interval, float] = {"day": 1, "week": 7, "month": 30.4, "quarter": 91.3, "year": 365.3}
@@ -22,20 +26,30 @@ def last_day(start: date, interval: Interval = "month") -> date:
     return months_on(start, round(DAYS_IN[interval] / DAYS_IN["month"])) - timedelta(1)
 
 
-def day_of(milliseconds: float) -> date:
-    return date(1970, 1, 1) + timedelta(milliseconds // 86_400_000)
+def day_of(milliseconds: float, zone: str) -> date:
+    moment = datetime(1970, 1, 1, tzinfo=UTC) + timedelta(milliseconds=milliseconds)
+    return moment.astimezone(ZoneInfo(zone)).date()
+
+
+def local_day(written: str | None, zone: str) -> date | None:
+    """The day of a report's date, which may be a time in another zone."""
+    if not written:
+        return None
+    moment = datetime.fromisoformat(written)
+    return (moment.astimezone(ZoneInfo(zone)) if moment.tzinfo else moment).date()
 
 
 class Coverage(NamedTuple):
     first: date
     last: date
+    today: date
 
     def touches(self, month: date) -> bool:
         return self.first <= last_day(month) and month <= self.last
 
     def has_all_of(self, month: date) -> bool:
         quiet, end = timedelta(_QUIET_DAYS), last_day(month)
-        return self.first <= month + quiet and end - quiet <= self.last and end < _today()
+        return self.first <= month + quiet and end - quiet <= self.last and end < self.today
 
     @property
     def months(self) -> list[date]:
@@ -53,16 +67,15 @@ class Coverage(NamedTuple):
 
 def coverage_of(live: Live) -> Coverage | None:
     """None if no report has a date. Dates in the future are typing errors, and do not count."""
-    body = {
-        "size": 0,
-        "query": {"range": {"date": {"lte": f"{_today() + timedelta(1)}||/d"}}},
-        "aggs": {end: {end: {"field": "date"}} for end in ("min", "max")},
-    }
-    ends = live.engine.search(live.index, body)["aggregations"]
+    now = today_at(live.site)
+    (past,) = Filters(until=now + timedelta(1)).clauses(live)
+    ends = first_and_last(live, past)
+    return Coverage(*ends, now) if ends else None
+
+
+def first_and_last(live: Live, query: Json) -> tuple[date, date] | None:
+    body = {"size": 0, "query": query, "aggs": {end: {end: {"field": "date"}} for end in ("min", "max")}}
+    ends, zone = live.engine.search(live.index, body)["aggregations"], live.site.settings.time_zone
     if ends["min"]["value"] is None:
         return None
-    return Coverage(day_of(ends["min"]["value"]), day_of(ends["max"]["value"]))
-
-
-def _today() -> date:
-    return datetime.now(UTC).date()
+    return day_of(ends["min"]["value"], zone), day_of(ends["max"]["value"], zone)

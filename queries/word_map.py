@@ -25,11 +25,13 @@ class Place(NamedTuple):
 
 def word_map(thesaurus: Thesaurus, around: str | None = None) -> list[Place]:
     """The neighbours of a word, or else the most used words."""
+    content = thesaurus.words["word"].filter(is_content(thesaurus.words["word"], thesaurus.language))
+    wanted = pl.col("word").is_in(content.implode())
     if around:
-        wanted = pl.col("word").is_in([around, *(near.word for near in similar_words(thesaurus, around, 59))])
+        neighbours = [near.word for near in similar_words(thesaurus, around, WORDS_ON_MAP - 1)]
+        wanted = (wanted & pl.col("word").is_in(neighbours)) | (pl.col("word") == around)
     else:
-        content = thesaurus.words["word"].filter(is_content(thesaurus.words["word"], thesaurus.language))
-        wanted = pl.col("word").is_in(content.implode()) & pl.col("parent").is_null()
+        wanted &= pl.col("parent").is_null()
     words = thesaurus.vectors.join(thesaurus.words, "word").filter(wanted, ~pl.col("private"))
     words = words.sort("reports", "word", descending=True).head(WORDS_ON_MAP)
     if len(words) < 3:

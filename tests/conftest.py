@@ -3,7 +3,9 @@
 import os
 import shutil
 import tempfile
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
+from threading import Thread
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -83,6 +85,37 @@ def any_desk(request):
     """As `desk`, on one engine, for behaviour that is the same on all."""
     for make in _desks(request, FURTHER_URLS[0] if FURTHER_URLS else None):
         yield make()
+
+
+@pytest.fixture(scope="module")
+def any_module_desk(request):
+    """As `module_desk`, on one engine."""
+    for make in _desks(request, FURTHER_URLS[0] if FURTHER_URLS else None):
+        yield make()
+
+
+@pytest.fixture
+def webhook():
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            server.posts.append((self.headers, self.rfile.read(int(self.headers["Content-Length"]))))
+            self.send_response(server.status)
+            self.send_header("Location", "/elsewhere")
+            self.end_headers()
+
+        def log_message(self, *_):
+            pass
+
+        def do_GET(self):
+            self.send_response(200)
+            self.end_headers()
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.posts, server.status = [], 200
+        server.url = f"http://127.0.0.1:{server.server_port}/hush"
+        Thread(target=server.serve_forever, daemon=True).start()
+        yield server
+        server.shutdown()
 
 
 @pytest.fixture(scope="session")

@@ -57,6 +57,7 @@ def alerts(
 def _checked(site: "Site", every_state: bool, send: bool) -> "list[Alert]":
     from incidex.config import read_config
     from incidex.digest.sending import send_digest
+    from incidex.digest.themes import send_theme_digest
     from indexer.alerts.checking import check_alerts
     from queries.alerts import list_alerts
 
@@ -68,6 +69,8 @@ def _checked(site: "Site", every_state: bool, send: bool) -> "list[Alert]":
     if send:
         config = read_config(site.folder)
         warn(f"Alerts sent: {send_digest(site, config.digest, config.page_url)}.")
+        if themes := send_theme_digest(site, config.digest, config.page_url):
+            warn(f"Themes with new reports: {themes}.")
     return list_alerts(site, None if every_state else "open")
 
 

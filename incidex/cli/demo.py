@@ -1,12 +1,14 @@
 """`incidex demo`."""
 
 import shlex
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from incidex.cli.output import JsonOption, TerminalProgress, print_json, say
+from incidex.cli.output import JsonOption, TerminalProgress, print_json, say, warn
+from incidex.cli.serve import Port, serve_folder
 
 if TYPE_CHECKING:
     from incidex.demo.tour import Tour
@@ -16,6 +18,10 @@ FOLDER = Path("incidex-demo")
 
 def demo(
     language: Annotated[str, typer.Option(help="The sample reports' language: en or nl.")] = "en",
+    serve: Annotated[
+        bool | None, typer.Option(help="End by serving the page. [default: at a terminal]")
+    ] = None,
+    port: Port = 8000,
     as_json: JsonOption = False,
 ) -> None:
     """Index synthetic hospital reports on the local engine, and show what Incidex does with them."""
@@ -25,6 +31,9 @@ def demo(
     (print_json if as_json else _show)(tour)
     if not tour.indexed.succeeded:
         raise typer.Exit(1)
+    if serve or (serve is None and sys.stdout.isatty() and not as_json):
+        warn("\nServing the page until Ctrl-C.")
+        serve_folder(tour.folder, port)
 
 
 def _show(tour: "Tour") -> None:

@@ -19,9 +19,12 @@ def forget(
 ) -> None:
     """Erase reports for good, from the index and the models. No source brings them back."""
     from indexer import updating
+    from queries.themes.forgetting import erased_from_themes
 
     site = open_site()
-    _finish(site, updating.forget(site, ids), as_json)
+    with erased_from_themes(site, ids):
+        outcome = updating.forget(site, ids)
+    _finish(site, outcome, as_json)
 
 
 def rollback(as_json: JsonOption = False) -> None:
@@ -45,11 +48,14 @@ def backup(
     ],
     as_json: JsonOption = False,
 ) -> None:
-    """Save the reports, the model, the settings and the decisions in one file."""
+    """Save the reports, the model, the settings, the decisions and the themes in one file."""
     from incidex.config import CONFIG_FILE
     from indexer.backups import back_up
+    from queries.rating import RATINGS_FILE
+    from queries.themes.news import SEEN_FILE
+    from queries.themes.store import THEMES_FILE
 
-    reports = back_up(open_site(), file, [CONFIG_FILE])
+    reports = back_up(open_site(), file, [CONFIG_FILE, THEMES_FILE, f".incidex/{SEEN_FILE}", RATINGS_FILE])
     if as_json:
         print_json({"file": file, "reports": reports})
     else:
@@ -66,10 +72,13 @@ def restore(
     from incidex.config import CONFIG_FILE, given, read_config, save_config
     from indexer.backups import opened_backup
     from indexer.site import Site
+    from queries.themes.forgetting import drop_forgotten
 
     folder, changes = Path.cwd(), {"engine": given(url=url, index=alias)}
     with opened_backup(file) as saved:
         config = read_config(folder if (folder / CONFIG_FILE).exists() else saved.files, changes)
-        outcome = saved.restore(Site(folder, config, TerminalProgress()))
+        site = Site(folder, config, TerminalProgress())
+        outcome = saved.restore(site)
     save_config(folder, changes)
+    drop_forgotten(site)
     show_outcome(outcome, as_json)

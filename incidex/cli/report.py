@@ -38,6 +38,5 @@ def report(
     if as_json:
         print_json({"files": files, **vars(pack)})
     else:
-        say(
-            f"{pack.month:%Y-%m}: {pack.overall.count():,} reports. Wrote {files['html']} and {files['xlsx']}."
-        )
+        written = " and ".join(map(str, files.values()))
+        say(f"{pack.month:%Y-%m}: {pack.overall.count():,} reports. Wrote {written}.")

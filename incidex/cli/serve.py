@@ -7,9 +7,11 @@ import typer
 
 from incidex.cli.output import open_site, say
 
+Port = Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")]
+
 
 def serve(
-    port: Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")] = 8000,
+    port: Port = 8000,
     host: Annotated[str | None, typer.Option(help="The address to listen on. [default: 127.0.0.1]")] = None,
 ) -> None:
     """Keep the index current on a schedule, and serve the page and the HTTP API."""

@@ -10,13 +10,18 @@ from incidex.demo.reports import write_sample_reports
 from incidex.demo.wording import Examples, load_wording
 from incidex.errors import ConfigError
 from incidex.indexing import IndexJob, IndexRequest
+from indexer.alerts.checking import check_alerts
 from indexer.engine.local.node import LocalEngine
 from indexer.labels.explanation import Explanation
 from indexer.outcome import Outcome
 from indexer.progress import Progress
+from indexer.site import Live
 from indexer.updating import Wishes
 from queries.search import SearchResults, search
+from queries.selection import Selected, Selection
 from queries.similar import SimilarResults, similar_to_text
+from queries.themes.news import News
+from queries.themes.store import Theme, ThemeStore
 
 SAMPLES_FILE = "synthetic-reports.csv"
 COLUMNS = {"id": "id", "date": "date", "text": ["text"], "labels": ["category"], "fields": ["department"]}
@@ -46,6 +51,8 @@ def take_tour(parent: Path, language: str, progress: Progress) -> Tour:
     request = IndexRequest(SAMPLES_FILE, COLUMNS, language, index=alias, wishes=wishes)
     job = IndexJob(folder, request, progress)
     indexed, live = job.run(), job.site.live()
+    check_alerts(job.site)
+    _save_themes(live, examples.themes)
     return Tour(
         folder,
         examples,
@@ -63,6 +70,13 @@ def _claim(folder: Path, alias: str) -> None:
     engine = read_config(folder).engine
     if (folder / CONFIG_FILE).exists() and (engine.url or engine.index != alias):
         raise ConfigError(f"{folder} has settings for another index. Run the demo from another folder.")
+
+
+def _save_themes(live: Live, queries: dict[str, str]) -> None:
+    store = ThemeStore(live.site)
+    for name, query in () if store.read() else queries.items():
+        theme = Theme.of(name, Selected(live, Selection(query)))
+        News(live).start(store.add(theme), theme)
 
 
 def _native_query(word: str) -> str:

@@ -33,6 +33,7 @@ class Subject(Table):
 class Examples(Table):
     search: str
     report: str
+    themes: dict[str, str]
 
 
 class Wording(Table):

@@ -68,11 +68,11 @@ def _item(alert: Alert, page: str, texts: Mapping[str, str]) -> Item:
 
 
 def _paragraph(alert: Alert, item: Item) -> str:
-    lines = [_plain(f"{alert.title}: {', '.join(alert.terms)}"), alert.figures, item.url]
-    lines += [f"  {report.url} {_plain(report.excerpt or '')}".rstrip() for report in item.reports]
+    lines = [plain(f"{alert.title}: {', '.join(alert.terms)}"), alert.figures, item.url]
+    lines += [f"  {report.url} {plain(report.excerpt or '')}".rstrip() for report in item.reports]
     return "\n".join(lines)
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     """On one line, and without the brackets that chat services read as mentions and links."""
     return re.sub(r"[\s\x00-\x1f]+", " ", text).translate(str.maketrans("<>[]", "‹›()"))

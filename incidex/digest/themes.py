@@ -4,7 +4,7 @@ from urllib.parse import quote
 
 from incidex.digest.channels import channels
 from incidex.digest.errors import DigestError
-from incidex.digest.message import REPORTS_LISTED, Digest, _plain
+from incidex.digest.message import REPORTS_LISTED, Digest, plain
 from incidex.digest.settings import DigestSettings
 from indexer.site import Site
 from queries.themes.news import News
@@ -42,5 +42,5 @@ def send_theme_digest(site: Site, settings: DigestSettings, page_url: str) -> in
 def _paragraph(page_url: str, theme_id: str, name: str, keys: list[str]) -> str:
     page = page_url.rstrip("/")
     links = [f"  {page}/reports/{quote(key, safe='')}" for key in keys[:REPORTS_LISTED]]
-    heading = f"{_plain(name)}: {len(keys):,} new report{'s' * (len(keys) > 1)}"
+    heading = f"{plain(name)}: {len(keys):,} new report{'s' * (len(keys) > 1)}"
     return "\n".join([heading, f"{page}/themes/{quote(theme_id, safe='')}", *links])

@@ -34,8 +34,7 @@ class Language:
             return "–"
         return numbers.format_decimal(round(value, decimals), locale=self._locale, decimal_quantization=False)
 
-    def day(self, day: date | str | None) -> str:
-        day = date.fromisoformat(day[:10]) if isinstance(day, str) else day
+    def day(self, day: date | None) -> str:
         return self.period(day, "day") if day else self.say("no date")
 
     def month(self, month: date) -> str:

@@ -8,12 +8,13 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from incidex.display.charts import Chart
 from incidex.display.language import Language, column_title
+from queries.periods import local_day
 
 STATIC_FOLDER = Path(__file__).with_name("static")
 
 
 @cache
-def environment(language: Language, *packages: str) -> Environment:
+def environment(language: Language, time_zone: str, *packages: str) -> Environment:
     """Templates come from those packages, and from this one."""
     loader = ChoiceLoader([PackageLoader(package) for package in (*packages, "incidex.display")])
     jinja = Environment(
@@ -23,7 +24,7 @@ def environment(language: Language, *packages: str) -> Environment:
     jinja.filters |= {
         "say": language.say,
         "number": language.number,
-        "day": language.day,
+        "day": lambda day: language.day(local_day(day, time_zone) if isinstance(day, str) else day),
         "month": language.month,
         "period": language.period,
         "column": column_title,

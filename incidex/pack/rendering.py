@@ -2,7 +2,6 @@
 
 import io
 from collections.abc import Iterator
-from datetime import date
 
 from markupsafe import Markup
 
@@ -10,6 +9,7 @@ from incidex.display.language import Language, column_title
 from incidex.display.templating import STATIC_FOLDER, environment
 from queries.exports.sheets import Row, Sheet, write_workbook
 from queries.pack import MONTHS_BACK, Compared, Pack
+from queries.periods import local_day
 from queries.themes.control import Course
 
 
@@ -20,7 +20,7 @@ def file_name(pack: Pack, extension: str) -> str:
 def as_html(pack: Pack, language: Language) -> bytes:
     """One file that needs no other, and has no script."""
     style = Markup((STATIC_FOLDER / "base.css").read_text(encoding="utf-8"))
-    template = environment(language, "incidex.pack").get_template("standalone.html")
+    template = environment(language, pack.time_zone, "incidex.pack").get_template("standalone.html")
     return template.render(pack=pack, style=style, embedded=True).encode()
 
 
@@ -107,7 +107,7 @@ class _Sheets:
         subjects += [(", ".join(figures.alert.terms), figures.reports) for figures in self._pack.alerts]
         for subject, reports in subjects:
             for report in reports:
-                yield [subject, report.key, report.date and date.fromisoformat(report.date[:10]), report.text]
+                yield [subject, report.key, local_day(report.date, self._pack.time_zone), report.text]
 
     def _about(self) -> Sheet:
         pack, say = self._pack, self._say

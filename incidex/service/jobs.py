@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from incidex.config import read_config
+from incidex.digest.errors import DigestError
 from incidex.indexing import IndexJob, IndexRequest
 from incidex.service.logs import LoggedProgress, described
 from indexer.outcome import Outcome
@@ -41,7 +42,13 @@ class Jobs:
     def _digest(self) -> Outcome:
         """Also a job of its own, so that a failed delivery is retried before the next look for alerts."""
         from incidex.digest.sending import send_digest
+        from incidex.digest.themes import send_theme_digest
 
-        config = read_config(self._folder)
-        send_digest(Site(self._folder, config, LoggedProgress()), config.digest, config.page_url)
-        return Outcome()
+        config, outcome = read_config(self._folder), Outcome()
+        site = Site(self._folder, config, LoggedProgress())
+        for send in (send_digest, send_theme_digest):
+            try:
+                send(site, config.digest, config.page_url)
+            except DigestError as error:
+                outcome.failures.append(str(error))
+        return outcome

@@ -12,7 +12,8 @@ from incidex.web.access import routes as access
 from incidex.web.access.gate import Gate
 from incidex.web.api import routes as api
 from incidex.web.context import Web
-from incidex.web.screens import Screens, answer_to
+from incidex.web.page.wiring import add_page
+from incidex.web.screens import answer_to
 
 
 def create_app(service: Service) -> FastAPI:
@@ -25,11 +26,11 @@ def create_app(service: Service) -> FastAPI:
         redoc_url=None,
     )
     app.state.web = Web(service)
-    app.state.screens = Screens()
     app.add_middleware(Gate, web=app.state.web)
     for kind in (HTTPException, RequestValidationError):
         app.add_exception_handler(kind, answer_to)
     app.include_router(monitoring.router)
     app.include_router(access.router)
     app.include_router(api.router)
+    add_page(app)
     return app

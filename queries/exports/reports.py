@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Iterator
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime
 from typing import Any
 
 from indexer.engine.engine import Json
 from queries.exports.sheets import LONGEST_CELL, Cell, Row, Sheet
+from queries.periods import local_day
 from queries.reports import SHOWN_FIELDS
 from queries.selection import Selected
 
@@ -49,7 +50,7 @@ def report_sheet(name: str, selected: Selected, keys: list[str]) -> Sheet:
         for hits in live.engine.scan(live.index, body):
             keys.extend(hit["_id"] for hit in hits)
             for report in (hit["_source"] for hit in hits):
-                day = date.fromisoformat(report["date"][:10]) if report.get("date") else None
+                day = local_day(report.get("date"), live.site.settings.time_zone)
                 yield [report["id"], day, report["text"], *(_cell(report, path) for path in paths)]
 
     titles = [".".join(path if path[0] == "predicted" else path[-1:]) for path in paths]

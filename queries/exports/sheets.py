@@ -68,7 +68,7 @@ def _free_name(wanted: str, taken: Iterable[str]) -> str:
 
 
 def csv_chunks(sheet: Sheet) -> Iterator[bytes]:
-    """UTF-8 with the mark by which Excel knows it. An apostrophe goes before what it would run as a formula."""
+    """UTF-8 with the mark by which Excel knows it. An apostrophe goes before what looks like a formula."""
     rows = iter(sheet.rows)
     batch: list[Row] = [sheet.header]
     encoding = "utf-8-sig"

@@ -1,12 +1,16 @@
 """Which of a theme's reports are new, to the page and to each recipient of the digest."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
+from pathlib import Path
 
 from filelock import FileLock
+from pydantic import Field
 
 from indexer.forgetting import digest
 from indexer.saved import SavedState
-from indexer.site import Live
+from indexer.site import Live, Site
 from queries.periods import coverage_of
 from queries.selection import Selected
 from queries.themes.store import Theme
@@ -14,14 +18,15 @@ from queries.themes.store import Theme
 PAGE = "page"
 # A report that is filed up to this long after its event still counts as new.
 RECENT_DAYS = 120
+SEEN_FILE = "themes-seen.json"
 _AT_START = "start"
 
 
 class _Seen(SavedState):
     """Hashed keys, by theme and then by who saw them."""
 
-    file_name = "themes-seen.json"
-    keys: dict[str, dict[str, list[str]]] = {}
+    file_name = SEEN_FILE
+    keys: dict[str, dict[str, list[str]]] = Field(default_factory=dict)
 
 
 class News:
@@ -49,8 +54,22 @@ class News:
         self.mark_seen(theme_id, _AT_START, self.recent(theme))
 
     def mark_seen(self, theme_id: str, reader: str, recent: list[str]) -> None:
-        with FileLock(self._folder / "themes-seen.lock"):
-            seen = _Seen.read(self._folder)
+        with _changing(self._folder) as seen:
             others = {} if reader == _AT_START else seen.keys.get(theme_id, {})
             seen.keys[theme_id] = {**others, reader: list(map(digest, recent))}
-            seen.write(self._folder)
+
+
+def unsee(site: Site, digests: set[str]) -> None:
+    if (site.state_folder / SEEN_FILE).exists():
+        with _changing(site.state_folder) as seen:
+            for readers in seen.keys.values():
+                for keys in readers.values():
+                    keys[:] = [key for key in keys if key not in digests]
+
+
+@contextmanager
+def _changing(folder: Path) -> Iterator[_Seen]:
+    with FileLock(folder / "themes-seen.lock"):
+        seen = _Seen.read(folder)
+        yield seen
+        seen.write(folder)

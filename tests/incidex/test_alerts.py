@@ -7,8 +7,6 @@ import ssl
 from contextlib import contextmanager
 from datetime import date, timedelta
 from email import message_from_bytes, policy
-from http.server import BaseHTTPRequestHandler, HTTPServer
-from threading import Thread
 from unittest.mock import patch
 
 import pytest
@@ -189,30 +187,6 @@ def test_mail_goes_only_to_a_trusted_server_and_signs_in(warned, tmp_path):
         warned.environment["SSL_CERT_FILE"] = str(tmp_path / "ca.pem")
         warned.run("alerts", "--send")
     assert len(inbox.mails) == 2
-
-
-@pytest.fixture
-def webhook():
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            server.posts.append((self.headers, self.rfile.read(int(self.headers["Content-Length"]))))
-            self.send_response(server.status)
-            self.send_header("Location", "/elsewhere")
-            self.end_headers()
-
-        def log_message(self, *_):
-            pass
-
-        def do_GET(self):
-            self.send_response(200)
-            self.end_headers()
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.posts, server.status = [], 200
-        server.url = f"http://127.0.0.1:{server.server_port}/hush"
-        Thread(target=server.serve_forever, daemon=True).start()
-        yield server
-        server.shutdown()
 
 
 def test_a_webhook_gets_a_signed_digest_until_it_takes_it(warned, webhook):

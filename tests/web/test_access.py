@@ -16,7 +16,7 @@ from tests.support import free_port
 from tests.web.serving import REPORTS, served
 
 BROWSER = {"accept": "text/html"}
-POSTS_THAT_CHANGE_NOTHING = {"/sign-in", "/sign-out", "/api/similar", "/api/draft"}
+POSTS_THAT_CHANGE_NOTHING = {"/similar", "/sign-in", "/sign-out", "/api/similar", "/api/draft"}
 
 
 @pytest.fixture(scope="module")

@@ -11,7 +11,8 @@ from incidex.web.access.sign_in import Proof, cookie_name
 from incidex.web.access.visitor import PartialReader
 from incidex.web.context import Shared, Web
 from incidex.web.errors import Refusal
-from incidex.web.screens import Screens, is_browsing
+from incidex.web.page.views import view
+from incidex.web.screens import is_browsing
 
 router = APIRouter(include_in_schema=False)
 Entered = Annotated[str, Form(max_length=1_000)]
@@ -63,8 +64,8 @@ def _signed_in(request: Request, web: Web, proof: Proof, next_path: str) -> Resp
 def _form(
     request: Request, web: Web, next_path: str, message: str | None = None, status: int = 200
 ) -> Response:
-    screens: Screens = request.app.state.screens
-    return screens.sign_in(request, web.config.web.sign_in, _on_this_site(next_path), message, status)
+    way = web.config.web.sign_in
+    return view(request, "sign_in.html", status, way=way, next=_on_this_site(next_path), message=message)
 
 
 def _on_this_site(path: str) -> str:

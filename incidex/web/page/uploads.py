@@ -4,18 +4,18 @@ import secrets
 import shutil
 import tempfile
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import time
 from pathlib import Path
 from typing import IO
 
 from incidex.config import read_config
 from incidex.indexing import IndexJob, IndexRequest
-from incidex.service.logs import described
 from incidex.web.errors import Refusal
+from incidex.web.page.work import Work
+from indexer.forgetting import forgotten
 from indexer.outcome import Outcome
-from indexer.progress import Progress
 from indexer.settings import DEFAULT_SOURCE
+from indexer.site import Site
 from indexer.sources.files import read_file
 from indexer.sources.settings import Columns, field_name
 from indexer.sources.table import Table
@@ -23,36 +23,23 @@ from queries.uploads import ROLES, proposed_columns
 
 KEPT_SECONDS = 3_600
 MOST_KEPT = 4
+_LOOK_EVERY_SECONDS = 1
 
 
-class Upload(Progress):
+class Upload(Work):
     def __init__(self, owner: str, table: Table, columns: Columns, is_usual: bool) -> None:
+        super().__init__()
         self.owner = owner
         self.table = table
         self.columns = columns
         self.is_usual = is_usual
-        self.is_running = False
-        self.activity = ""
-        self.done = 0
-        self.total: int | None = None
         self.outcome: Outcome | None = None
-        self.problem: str | None = None
-
-    @contextmanager
-    def step(self, description: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
-        def advance(count: int) -> None:
-            self.done += count
-
-        self.activity, self.done, self.total = description, 0, total
-        yield advance
-
-    def tell(self, message: str) -> None:
-        self.activity, self.total = message, None
 
 
 class Uploads:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self._folder = site.folder
         self._kept: dict[str, Upload] = {}
         self._lock = threading.Lock()
 
@@ -71,7 +58,8 @@ class Uploads:
             for key in idle[: 1 - MOST_KEPT]:
                 del self._kept[key]
             self._kept[upload_id] = upload
-        self._discard_later(upload_id)
+        watched = (upload_id, forgotten(self._site, None))
+        threading.Thread(target=self._discard_in_time, args=watched, daemon=True).start()
         return upload_id
 
     def get(self, owner: str, upload_id: str) -> Upload:
@@ -81,29 +69,20 @@ class Uploads:
         return upload
 
     def start(self, upload: Upload, columns: Columns) -> None:
-        with self._lock:
-            if upload.is_running or upload.outcome:
-                return
-            upload.is_running, upload.columns, upload.problem, upload.activity = True, columns, None, ""
-        threading.Thread(target=self._run, args=(upload,), name="incidex-upload", daemon=True).start()
-
-    def _run(self, upload: Upload) -> None:
-        request = IndexRequest(table=upload.table, columns=upload.columns.model_dump(include={*ROLES}))
-        try:
+        def index() -> None:
+            upload.columns = columns
+            request = IndexRequest(table=upload.table, columns=columns.model_dump(include={*ROLES}))
             upload.outcome = IndexJob(self._folder, request, upload).run()
-        except Exception as error:
-            upload.problem = described(error)
-        finally:
-            upload.is_running = False
 
-    def _discard_later(self, upload_id: str) -> None:
-        timer = threading.Timer(KEPT_SECONDS, self._discard, [upload_id])
-        timer.daemon = True
-        timer.start()
+        if not upload.outcome:
+            upload.start(index)
 
-    def _discard(self, upload_id: str) -> None:
+    def _discard_in_time(self, upload_id: str, erased: list[str]) -> None:
+        """Also as soon as `incidex forget` erases a report, which may be among its rows."""
+        deadline = time.monotonic() + KEPT_SECONDS
+        while (upload := self._kept.get(upload_id)) and forgotten(self._site, None) == erased:
+            if time.monotonic() > deadline and not upload.is_running:
+                break
+            time.sleep(_LOOK_EVERY_SECONDS)
         with self._lock:
-            if (upload := self._kept.get(upload_id)) and upload.is_running:
-                self._discard_later(upload_id)
-            else:
-                self._kept.pop(upload_id, None)
+            self._kept.pop(upload_id, None)

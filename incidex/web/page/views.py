@@ -8,7 +8,6 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 
 from incidex.display.language import NAMES, Language, first_known
 from incidex.display.templating import environment
-from incidex.web.screens import Screens
 
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
@@ -21,14 +20,14 @@ def language_of(request: Request) -> Language:
 
 def view(request: Request, template: str, status: int = 200, **values: Any) -> Response:
     config = request.app.state.web.config
-    page = environment(language_of(request), "incidex.web.page", "incidex.pack").get_template(template)
+    jinja = environment(language_of(request), config.time_zone, "incidex.web.page", "incidex.pack")
     shared = {
         "visitor": getattr(request.state, "visitor", None),
         "section": request.url.path.split("/")[1],
         "languages": NAMES,
         "can_sign_out": config.web.sign_in != "proxy",
     }
-    return HTMLResponse(page.render(shared | values), status)
+    return HTMLResponse(jinja.get_template(template).render(shared | values), status)
 
 
 def go_to(address: str) -> Response:
@@ -38,13 +37,3 @@ def go_to(address: str) -> Response:
 def attachment(name: str) -> dict[str, str]:
     """The name is ours, never the visitor's."""
     return {"Content-Disposition": f'attachment; filename="{name}"'}
-
-
-class PageScreens(Screens):
-    def sign_in(
-        self, request: Request, way: str, next_path: str, message: str | None, status: int
-    ) -> Response:
-        return view(request, "sign_in.html", status, way=way, next=next_path, message=message)
-
-    def error(self, request: Request, message: str, status: int) -> Response:
-        return view(request, "error.html", status, message=message, code=status)

@@ -1,5 +1,6 @@
 import ast
 import re
+from datetime import date
 from pathlib import Path
 from string import Formatter
 from typing import get_args
@@ -55,4 +56,4 @@ def test_a_dutch_text_takes_the_same_values():
 def test_numbers_and_dates_follow_the_language():
     dutch, english = first_known("fr", "nl"), first_known("fr")
     assert (dutch.number(1234.56, 1), english.number(1234.56, 1)) == ("1.234,6", "1,234.6")
-    assert (dutch.day("2026-10-03T10:00:00+02:00"), english.day("2026-10-03")) == ("3 okt 2026", "3 Oct 2026")
+    assert (dutch.day(date(2026, 10, 3)), english.day(date(2026, 10, 3))) == ("3 okt 2026", "3 Oct 2026")

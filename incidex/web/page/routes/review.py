@@ -5,11 +5,11 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel
 
+from incidex.following import publish_everywhere
 from incidex.web.access.visitor import Editor
 from incidex.web.api.synonyms import Term
 from incidex.web.context import Shared
 from incidex.web.page.views import view
-from indexer.publishing import publish
 from queries.synonym_evidence import review_queue
 from synonyms.decisions import Verdict, as_term, record, retract
 
@@ -53,4 +53,4 @@ def take_answer(visitor: Editor, web: Shared, answer: Answer) -> None:
 
 @router.post("/publish")
 def make_live(visitor: Editor, web: Shared) -> list[str]:
-    return publish(web.site)
+    return publish_everywhere(web.site)

@@ -21,7 +21,7 @@ _TOOLS: dict[int, dict[str, Callable[..., list[extension.Proposal]]]] = {
         "Used alike": extension.similar_words,
         "Often before it": extension.previous_words,
         "Often after it": extension.next_words,
-        "Spelt nearly so": extension.did_you_mean,
+        "Spelt almost the same": extension.did_you_mean,
     },
     2: {"Words that fit between them": extension.gap_fillers},
     3: {"What is to the third as the second is to the first": extension.analogies},

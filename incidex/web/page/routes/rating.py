@@ -1,0 +1,60 @@
+"""The blind rating of word-vector methods: a round's start, its forms, and the scores."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Form, Request, Response
+from pydantic import BaseModel
+
+from analyzers.tokens import tokenize
+from incidex.web.access.visitor import Editor
+from incidex.web.page.views import go_to, view
+from incidex.web.page.work import Work
+from queries.rating import METHODS, Mark, changing_rating, read_rating, start_round
+
+router = APIRouter(prefix="/rating")
+
+
+async def _work(request: Request) -> Work:
+    work: Work = request.app.state.rating_work
+    return work
+
+
+Training = Annotated[Work, Depends(_work)]
+
+
+class Round(BaseModel):
+    method: list[str] = []
+    words: str = ""
+
+
+class Marks(BaseModel, extra="allow"):
+    """Beside the word, a field `mark:SUGGESTION` for each suggestion."""
+
+    __pydantic_extra__: dict[str, Mark]
+    word: str
+
+
+@router.get("")
+def show_rating(request: Request, visitor: Editor, work: Training, scores: bool = False) -> Response:
+    rating = read_rating(visitor.live.site)
+    rated = rating.rated_by(visitor.name)
+    word = None if scores else next((word for word in rating.nearest if word not in rated), None)
+    visitor.audit("rating")
+    return view(request, "rating.html", work=work, rating=rating, rated=rated, word=word, methods=METHODS)
+
+
+@router.post("/round")
+def begin(visitor: Editor, work: Training, asked: Annotated[Round, Form()]) -> Response:
+    live = visitor.live
+    visitor.audit("rating round")
+    work.start(lambda: start_round(live, list(dict.fromkeys(asked.method)), tokenize(asked.words), work))
+    return go_to("/rating")
+
+
+@router.post("")
+def take_marks(visitor: Editor, given: Annotated[Marks, Form()]) -> Response:
+    marks = {name.removeprefix("mark:"): mark for name, mark in (given.model_extra or {}).items()}
+    visitor.audit("rating marks")
+    with changing_rating(visitor.live.site) as rating:
+        rating.mark(visitor.name, given.word, marks)
+    return go_to("/rating")
