@@ -1,17 +1,14 @@
-"""Turns reports into documents, with the model's vector and labels, and writes them."""
+"""Writes reports to an index, with the model's vector and labels."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import numpy as np
 import polars as pl
 
-from analyzers.corpus import Corpus
+from indexer.documents import as_json, enriched
 from indexer.engine import bulk
-from indexer.engine.engine import Json
 from indexer.model import Model
 from indexer.site import Site
-from indexer.topics.words import local_days
 
 REPORTS_AT_ONCE = 5_000
 
@@ -28,33 +25,10 @@ def push(site: Site, index: str, model: Model, reports: pl.DataFrame) -> Pushed:
     def actions() -> Iterator[bulk.Action]:
         nonlocal without_vector
         for part in reports.iter_slices(REPORTS_AT_ONCE):
-            for key, document in zip(part["key"], documents(site, model, part), strict=True):
-                without_vector += "vector" not in document
-                yield bulk.put(key, document)
+            fields = enriched(site, model, part.drop("key"))
+            without_vector += fields["vector"].null_count() if model.encoder else len(part)
+            yield from map(bulk.put_json, part["key"].to_list(), as_json(fields).cast(pl.Binary).to_list())
 
     with site.progress.step("Indexing", len(reports)) as advance:
         result = bulk.write(site.engine.client, index, actions(), advance)
     return Pushed(result, without_vector)
-
-
-def documents(site: Site, model: Model, reports: pl.DataFrame) -> list[Json]:
-    corpus = Corpus.of(reports["text"])
-    made = reports.select("id", "source", "date", "text", "content_hash").to_dicts()
-    for column in reports.select(pl.selectors.starts_with("labels.", "fields.")):
-        group, name = column.name.split(".", 1)
-        for document, value in zip(made, column.to_list(), strict=True):
-            if value is not None and value != []:
-                is_single = isinstance(value, list) and len(value) == 1
-                document.setdefault(group, {})[name] = value[0] if is_single else value
-    predictions = model.labeller.predict(corpus, reports)
-    if predictions.width:
-        for document, predicted in zip(made, predictions.to_dicts(), strict=True):
-            document["predicted"] = predicted
-    days = local_days(reports["date"], site.settings.time_zone)
-    for document, subjects in zip(made, model.topics.fields(corpus, days, model.thesaurus), strict=True):
-        document |= subjects
-    if model.encoder:
-        vectors = model.encoder.encode(corpus)
-        for row in np.flatnonzero(vectors.any(axis=1)):
-            made[row]["vector"] = site.engine.vector_value(vectors[row])
-    return made

@@ -25,9 +25,12 @@ def keyed(reports: pl.DataFrame, source: str) -> pl.DataFrame:
     )
     # Empty cells are left out, so a column that another source brings changes no hash.
     cells = [pl.lit(f"{name}\x1f") + _as_text(name, kind) for name, kind in sorted(frame.schema.items())]
-    contents = frame.select(pl.concat_str(cells, separator="\x1e", ignore_nulls=True).cast(pl.Binary))
-    hashes = [blake2b(content, digest_size=10).hexdigest() for content in contents.to_series()]
-    return frame.with_columns(content_hash=pl.Series(hashes, dtype=pl.String))
+    content = pl.concat_str(cells, separator="\x1e", ignore_nulls=True).cast(pl.Binary)
+    hashes = pl.Series(dtype=pl.String)
+    for part in frame.iter_slices():  # All at once would hold a second copy of the text.
+        digests = [blake2b(row, digest_size=10).hexdigest() for row in part.select(content).to_series()]
+        hashes.append(pl.Series(digests))
+    return frame.with_columns(content_hash=hashes)
 
 
 def _as_text(name: str, kind: pl.DataType) -> pl.Expr:

@@ -61,7 +61,10 @@ class SiteSettings(BaseModel):
     language: str = Field(default="en", description="The reports' language, as a code such as en or nl.")
     time_zone: str = Field(default="UTC", description="The zone of times that name none, and of cron lines.")
     most_training_reports: int = Field(
-        default=200_000, ge=1, description="Of more reports than this, a model learns from a sample."
+        default=200_000,
+        ge=1,
+        description="Of more reports than this, a model learns from a sample. "
+        "Past ten million characters, a long report counts as one for each 150.",
     )
     engine: EngineSettings = Field(default_factory=EngineSettings)
     sources: dict[str, SourceSettings] = {}

@@ -22,6 +22,9 @@ from synonyms.mining.mine import mine_thesaurus
 # Held-out scores on fewer reports swing too much to refuse a model on.
 FEWEST_REPORTS_TO_COMPARE = 500
 CLEARLY_WORSE = 0.10
+# Memory follows the amount of text, so of long reports fewer are learned from.
+USUAL_CHARACTERS, FEWEST_CHARACTERS = 150, 10_000_000
+REPORTS_READ_AT_ONCE = 100_000
 
 
 def train(site: Site, reports: pl.DataFrame) -> Model:
@@ -41,6 +44,10 @@ def train(site: Site, reports: pl.DataFrame) -> Model:
         thesaurus, days = mining.result(), local_days(sample["date"], settings.time_zone)
         topics = train_topics(corpus, days, thesaurus, settings.topics, _live_topics(site))
         labeller = labelling.result()
+    if len(sample) < len(reports):
+        with site.progress.step("Reading the other reports for their spellings"):
+            for part in reports.join(sample, "key", "anti").sort("key").iter_slices(REPORTS_READ_AT_ONCE):
+                thesaurus = thesaurus.with_new_words(Corpus.of(part["text"]))
     too_little = None if encoder else shortage(corpus)
     manifest = Manifest(
         trained_at=datetime.now(UTC),
@@ -72,9 +79,9 @@ def _live_topics(site: Site) -> Topics | None:
 def training_sample(reports: pl.DataFrame, most: int) -> pl.DataFrame:
     """In an order that does not depend on where the reports were read from, so that training repeats."""
     ordered = reports.sort("date", "source", pl.col("id").str.len_bytes(), "id")
-    if len(ordered) <= most:
-        return ordered
-    return ordered[np.sort(np.random.default_rng(0).choice(len(ordered), most, replace=False))]
+    drawn = np.random.default_rng(0).permutation(len(ordered))[:most]
+    characters_before = np.cumsum(np.append(0, ordered["text"].str.len_chars().to_numpy()[drawn]))[:-1]
+    return ordered[np.sort(drawn[characters_before < max(most * USUAL_CHARACTERS, FEWEST_CHARACTERS)])]
 
 
 def why_worse(new: Manifest, live: Manifest) -> str | None:

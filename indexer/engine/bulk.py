@@ -23,10 +23,11 @@ class Action(NamedTuple):
 
 
 def put(key: str, document: Json) -> Action:
-    options = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE
-    return Action(
-        key, orjson.dumps({"index": {"_id": key}}, option=options) + orjson.dumps(document, option=options)
-    )
+    return put_json(key, orjson.dumps(document))
+
+
+def put_json(key: str, document: bytes) -> Action:
+    return Action(key, b'{"index":{"_id":%b}}\n%b\n' % (orjson.dumps(key), document))
 
 
 def delete(key: str) -> Action:

@@ -1,12 +1,11 @@
 """The Elasticsearch dialect: rules live in synonym sets, which reload in place."""
 
 import re
-from base64 import b64encode
 from contextlib import suppress
 from hashlib import blake2b
-from typing import Any
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from indexer.engine.client import Client
@@ -45,10 +44,11 @@ class Elasticsearch(Engine):
             }
         }
 
-    def vector_value(self, vector: NDArray[np.float32]) -> Any:
+    def vector_values(self, vectors: NDArray[np.float32]) -> pl.Series:
         if self._takes_base64:
-            return b64encode(vector.astype(">f4").tobytes()).decode()
-        return super().vector_value(vector)
+            rows = pl.Series(np.ascontiguousarray(vectors, ">f4").view(np.uint8))
+            return rows.arr.to_list().cast(pl.Binary).bin.encode("base64")
+        return super().vector_values(vectors)
 
     def synonym_filters(self, index: str, rules: RulesByTier) -> dict[str, Json]:
         self.replace_rules(index, rules, index)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any, ClassVar
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from indexer.engine.client import Client
@@ -36,9 +37,9 @@ class Engine(ABC):
     def knn_query(self, vector: NDArray[np.float32], k: int, filters: list[Json]) -> Json:
         """A query for the `k` nearest among the reports that pass the filters. Scores are (1 + cos) / 2."""
 
-    def vector_value(self, vector: NDArray[np.float32]) -> Any:
-        """The form in which this engine takes a vector fastest."""
-        return vector.round(4)
+    def vector_values(self, vectors: NDArray[np.float32]) -> pl.Series:
+        """Each row in the form in which this engine takes it fastest."""
+        return pl.Series(vectors.round(4))
 
     @abstractmethod
     def synonym_filters(self, index: str, rules: RulesByTier) -> dict[str, Json]:

@@ -48,20 +48,20 @@ class Topics:
         """Each text's shares of the topics, read with its own period's words. Zeros if no term is known."""
         return self._mixtures(corpus, word_table(corpus, self.language), days)
 
-    def fields(self, corpus: Corpus, days: pl.Series, thesaurus: Thesaurus) -> list[dict[str, object]]:
-        """Each report's `topic` and `new_words`, where it has them."""
+    def fields(self, corpus: Corpus, days: pl.Series, thesaurus: Thesaurus) -> pl.DataFrame:
+        """Each report's `topic` and `new_words`, which are null where it has none."""
         words = word_table(corpus, self.language)
-        fields: list[dict[str, object]] = [{} for _ in range(len(corpus))]
-        mixtures = self._mixtures(corpus, words, days)
-        if self.ids:
-            strongest = mixtures.argmax(axis=1).tolist()
-            for row in np.flatnonzero(mixtures.any(axis=1)).tolist():
-                fields[row]["topic"] = self.ids[strongest[row]]
+        # A text without a known term falls to the first column, which is no topic.
+        strongest = np.pad(self._mixtures(corpus, words, days), [(0, 0), (1, 0)]).argmax(axis=1)
+        topics = pl.Series("topic", [None, *self.ids], pl.String).gather(strongest)
         unworthy = thesaurus.words.filter(pl.col("private") | (pl.col("kind") == Kind.MISSPELLING))
-        worthy = words.join(unworthy, "word", "anti")
-        for row, found in new_words(corpus, worthy, days, self.first_uses).items():
-            fields[row]["new_words"] = found
-        return fields
+        new = new_words(corpus, words.join(unworthy, "word", "anti"), days, self.first_uses)
+        return (
+            topics.to_frame()
+            .with_row_index("row")
+            .join(new, "row", "left", maintain_order="left")
+            .drop("row")
+        )
 
     def _mixtures(self, corpus: Corpus, words: pl.DataFrame, days: pl.Series) -> Matrix:
         texts = self.terms.weighted(self.terms.counts(corpus.counts, words))

@@ -22,14 +22,12 @@ def first_uses(corpus: Corpus, words: pl.DataFrame, days: pl.Series) -> pl.DataF
     return uses.with_columns(first=pl.when(day > pl.lit(settled, pl.Date)).then(day))
 
 
-def new_words(
-    corpus: Corpus, words: pl.DataFrame, days: pl.Series, uses: pl.DataFrame
-) -> dict[int, list[str]]:
-    """By row, for the reports that have any. A stem that training never saw is new in every report."""
+def new_words(corpus: Corpus, words: pl.DataFrame, days: pl.Series, uses: pl.DataFrame) -> pl.DataFrame:
+    """Each `row` that has `new_words`. A stem that training never saw is new in every report."""
     known = words.join(uses.with_columns(is_known=True), "stem", "left", maintain_order="left")
     candidates = known.filter(pl.col("is_known").is_null() | pl.col("first").is_not_null())
     mentions = corpus.counts[:, candidates["place"].to_numpy()].tocoo()
     found = candidates[mentions.col].with_columns(row=mentions.row, day=days.gather(mentions.row))
     is_recent = (pl.col("day") - pl.col("first")).dt.total_days() < NEW_FOR_DAYS
     fresh = found.filter(pl.col("is_known").is_null() | is_recent)
-    return dict(fresh.group_by("row").agg(pl.col("word").sort()).iter_rows())
+    return fresh.group_by(pl.col("row").cast(pl.UInt32)).agg(new_words=pl.col("word").sort())

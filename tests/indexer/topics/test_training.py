@@ -108,14 +108,14 @@ def test_a_word_is_new_for_a_month_after_its_first_use():
     corpus = Corpus.of([*frame["text"][-3:], "scorpion on floor", "---"])
     thesaurus = thesaurus_of(Corpus.of(frame["text"]))
     fields = trained(frame).fields(corpus, pl.Series([*days, None, None]), thesaurus)
-    assert [found.get("new_words") for found in fields] == [
+    assert fields["new_words"].to_list() == [
         ["hoverboard"],
         ["hoverboard"],
         None,
         ["scorpion"],
         None,
     ]
-    assert fields[-1] == {}
+    assert fields["topic"].is_null().to_list() == [False] * 4 + [True]
 
 
 @given(arrays(np.float32, (3, 6), elements=st.floats(0, 1, width=32)), st.integers(0, 99))
