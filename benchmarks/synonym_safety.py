@@ -1,6 +1,7 @@
 """Whether the safe rules deserve the name, and what an extra corpus adds."""
 
 import random
+import sys
 from hashlib import blake2b
 from pathlib import Path
 
@@ -14,27 +15,41 @@ from synonyms.rules import Rule, rule_pairs
 
 COLLECTIONS = {"vaers_1990s": "en", "msha": "en", "neiss": "en", "nl_dekamer": "nl"}
 SAMPLE = 200
-# A language model judged the sampled pairs. A pair that it has not seen counts as wrong.
-LABELS = Path(__file__).with_name("synonym_labels.tsv")
+# Beside the data folder, as it holds the data's words: `first`, `second` and `same`, which is yes or no.
+LABELS = "synonym_labels.tsv"
 
 
 def run(bench: Bench) -> None:
     opposed = pl.read_csv(bench.data / "lists/antonyms_en.tsv", separator="\t", quote_char=None)
     antonyms = {tuple(sorted(row[:2])) for row in opposed.iter_rows()}
-    same = set(pl.read_csv(LABELS, separator="\t").filter(same="yes").select("first", "second").iter_rows())
+    labels = _labels(bench.data.parent / LABELS)
     rows = []
     for name, language in COLLECTIONS.items():
         reports = bench.reports(name).select("id", "text")
         with bench.site() as site:
             site.index(reports, "--language", language)
             pairs = pairs_of(exported(site, "safe"))
-            share = 100 * len(same.intersection(sample_of(pairs))) / SAMPLE
+            share = _share_same(sample_of(pairs), labels)
             rows.append(
                 [name, f"{len(pairs):,}", _losing_queries(site, reports), len(pairs & antonyms), share]
             )
     header = ["", "safe pairs", "queries that lose a hit", "antonym pairs", "% the same, model-labelled"]
     print_table("Safety of the synonym rules", header, rows)
     _extra_corpus(bench)
+
+
+def _labels(file: Path) -> dict[tuple[str, str], bool]:
+    rows = pl.read_csv(file, separator="\t", infer_schema=False).iter_rows() if file.exists() else []
+    return {(first, second): same == "yes" for first, second, same in rows}
+
+
+def _share_same(sample: list[tuple[str, str]], labels: dict[tuple[str, str], bool]) -> str:
+    """A pair without a label counts as wrong, and is printed so that it can be judged."""
+    unlabelled = [pair for pair in sample if pair not in labels]
+    for pair in unlabelled:
+        print(*pair, sep="\t", file=sys.stderr)
+    share = f"{100 * sum(labels.get(pair, False) for pair in sample) / len(sample):.1f}"
+    return f"{share} ({len(unlabelled)} not in {LABELS})" if unlabelled else share
 
 
 def exported(site: BenchSite, tier: str) -> list[Rule]:
@@ -47,7 +62,7 @@ def pairs_of(rules: list[Rule]) -> set[tuple[str, str]]:
 
 def sample_of(pairs: set[tuple[str, str]]) -> list[tuple[str, str]]:
     """Random by a seeded hash, so that a small change of the rules leaves most of the sample labelled."""
-    return sorted(pairs, key=lambda pair: blake2b("\t".join(pair).encode(), key=b"2").digest())[:SAMPLE]
+    return sorted(pairs, key=lambda pair: blake2b("\t".join(pair).encode(), key=b"3").digest())[:SAMPLE]
 
 
 def _losing_queries(site: BenchSite, reports: pl.DataFrame) -> str:

@@ -12,6 +12,7 @@ from synonyms.rules import Rule
 from synonyms.tables import Kind
 
 Tier = Literal["safe", "related"]
+TIERS: tuple[Tier, ...] = ("safe", "related")
 
 
 class Expansion(NamedTuple):
@@ -26,7 +27,8 @@ class Expander:
     def __init__(self, words: pl.DataFrame, links: pl.DataFrame, decisions: Decisions) -> None:
         self.families = Families(words, decisions.rejected)
         self._links: defaultdict[tuple[str, str], list[tuple[str, str]]] = defaultdict(list)
-        for typed, found, tier, kind in links.select("typed", "found", "tier", "kind").iter_rows():
+        columns = (links[name].to_list() for name in ("typed", "found", "tier", "kind"))
+        for typed, found, tier, kind in zip(*columns, strict=True):
             self._links[self.families.head(typed), tier].append((found, kind))
         decided = decisions.accepted | decisions.rejected
         self._decided = {frozenset(map(self.families.head, pair)) for pair in decided}
@@ -48,16 +50,21 @@ class Expander:
         found += [Expansion(term, "related", reason) for term, reason in related.items()]
         return [expansion for expansion in found if expansion.term not in self._never.get(word, ())]
 
-    def rules(self, tier: Tier) -> Iterator[Rule]:
-        """One for each word that finds more than itself."""
+    def rules(self) -> Iterator[tuple[Tier, Rule]]:
+        """In each tier one for each family, and one for each of its words that has a rejection of its own."""
         for head in self.families.heads() | {head for head, _ in self._links} | set(self._accepted):
             words = self.families.members(head)
-            shared = tuple(sorted({*words, *self._found(head, "safe"), *self._found(head, tier)}))
-            for word in words:
-                never = self._never.get(word)
-                outputs = tuple(term for term in shared if term not in never) if never else shared
-                if len(outputs) > 1:
-                    yield Rule((word,), outputs)
+            plain = tuple(word for word in words if word not in self._never)
+            found = set(words)
+            for tier in TIERS:
+                found.update(self._found(head, tier))
+                shared = tuple(sorted(found))
+                if plain and len(shared) > 1:
+                    yield tier, Rule(plain, shared)
+                for word in filter(self._never.__contains__, words):
+                    outputs = tuple(term for term in shared if term not in self._never[word])
+                    if len(outputs) > 1:
+                        yield tier, Rule((word,), outputs)
 
     def is_settled(self, typed: str, found: str) -> bool:
         """Whether people decided on the two families, or a safe rule leads from one to the other already."""
@@ -81,6 +88,8 @@ class Expander:
         for term in accepted:
             brought = [*self.families.members(term), *self._learned(self.families.head(term), "safe")]
             found |= dict.fromkeys(brought, Kind.REVIEWED)
+        if not found:
+            return found
         barred = {member for term in self._rejected.get(head, ()) for member in self.families.members(term)}
         barred = barred.difference(accepted).union(self.families.members(head))
         return {term: kind for term, kind in found.items() if term not in barred}

@@ -16,8 +16,9 @@ _MOST_TELLING_FIRST = [Kind.MISSPELLING, Kind.SHORTENING, Kind.REGIONAL, Kind.DE
 class Families:
     def __init__(self, words: pl.DataFrame, rejected: Iterable[Pair] = ()) -> None:
         attached = words.drop_nulls("parent")
-        self._parent: dict[str, str] = dict(attached.select("word", "parent").iter_rows())
-        self._kind: dict[str, str] = dict(attached.select("word", "kind").iter_rows())
+        tied, parents, kinds = (attached[name].to_list() for name in ("word", "parent", "kind"))
+        self._parent: dict[str, str] = dict(zip(tied, parents, strict=True))
+        self._kind: dict[str, str] = dict(zip(tied, kinds, strict=True))
         is_odd = (pl.col("kind") == Kind.MISSPELLING.value) | (pl.col("reports") == 0)
         self._odd = set(words.filter(is_odd)["word"].to_list())
         for first, second in sorted(rejected):
@@ -25,6 +26,7 @@ class Families:
         self._members: defaultdict[str, list[str]] = defaultdict(list)
         for word in sorted({*self._parent, *self._parent.values()}):
             self._members[self.head(word)].append(word)
+        self._family_of = {word: family for family in self._members.values() for word in family}
 
     def head(self, term: str) -> str:
         while term in self._parent:
@@ -36,7 +38,7 @@ class Families:
 
     def members(self, term: str) -> list[str]:
         """Its family, which for a phrase or an unknown word is itself."""
-        return self._members.get(self.head(term)) or [term]
+        return self._family_of.get(term) or [term]
 
     def plain_members(self, term: str) -> list[str]:
         """Without misspellings and forms that no report has."""

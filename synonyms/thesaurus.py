@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Self
 import polars as pl
 
 from synonyms.decisions import Decisions
-from synonyms.expansion import Expander, Expansion
+from synonyms.expansion import TIERS, Expander, Expansion
 from synonyms.rules import Rule, RuleBook, best, packed
 from synonyms.suggestions import Suggestion, suggestions
 
@@ -78,7 +78,7 @@ class Thesaurus:
 
     def rules(self, decisions: Decisions, limit: int) -> RuleBook:
         """At most `limit` rules a tier: the reviewed ones first, then those for the most used words."""
-        expander = self.expander(decisions)
+        made = list(self.expander(decisions).rules())
         reviewed = {word for typed, _ in decisions.accepted for word in typed.split()}
 
         def worth(rule: Rule) -> tuple[float, ...]:
@@ -86,6 +86,6 @@ class Thesaurus:
                 self.reports.get(word, 0) for word in rule.inputs
             )
 
-        tiers = [packed(expander.rules("safe")), packed(expander.rules("related"))]
+        tiers = [packed(rule for of, rule in made if of == tier) for tier in TIERS]
         safe, related = (best(rules, limit, worth) for rules in tiers)
         return RuleBook(safe, related, sum(map(len, tiers)) - len(safe) - len(related), decisions.refused)

@@ -9,7 +9,8 @@ import polars as pl
 
 from analyzers.folding import FOLDINGS
 
-# The word lists count uses in film subtitles, and give 50 to a word that is known but hardly used.
+# The word lists count uses in film subtitles, and give the least to a word that is only known.
+HARDLY_USED = 50
 EVERYDAY = 200
 
 

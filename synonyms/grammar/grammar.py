@@ -34,6 +34,8 @@ class Grammar(BaseModel):
     # From a base to its forms.
     noun_endings: Rewrites = []
     verb_endings: Rewrites = []
+    shortest_verb: int = 3  # letters of a base
+    adverb_ending: str = ""  # a word that takes it is an adjective
     impossible_forms: str = "^$"  # matches "BASE FORM"
     participle_prefix: str = "^$"  # what follows its first group is dropped before the endings below apply
     participle_endings: Rewrites = []

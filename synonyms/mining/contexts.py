@@ -108,7 +108,9 @@ class Contexts:
         self._describe_passages(int(starts.sum()))
 
     def _describe_passages(self, passages: int) -> None:
-        has_word = tally(self._passage, self._corpus.tokens, (passages, len(self._vectors))).sign()
+        # This way round, each row's passages come in order and need no sorting.
+        self._in_passage = tally(self._corpus.tokens, self._passage, (len(self._vectors), passages)).sign()
+        has_word = self._in_passage.T.tocsr()
         rarity = np.log((passages + 1) / (has_word.sum(axis=0) + 1), dtype=np.float32)
         weighted = self._vectors * rarity[:, None]
         sums = has_word @ weighted
@@ -123,26 +125,26 @@ class Contexts:
         self._own = weighted
 
     def of_words(self) -> Usage:
-        places = np.arange(len(self._corpus.tokens), dtype=np.int32)
-        return self._usage(self._corpus.tokens, places, places, self._own)
+        """Its `after` also says how often each word (column) directly follows each other (row)."""
+        tokens, words = self._corpus.tokens, len(self._vectors)
+        within = np.flatnonzero(~self._is_last)
+        after = tally(tokens[within], tokens[within + 1], (words, words))
+        return self._usage(self._in_passage, self._own, after.T.tocsr(), after)
 
     def of_phrases(self, phrase: Ids, first: Ids, last: Ids, words: csr_array) -> Usage:
         """Given each occurrence's phrase and first and last token, and each phrase's words."""
-        return self._usage(phrase, first, last, words @ self._own)
-
-    def _usage(self, term: Ids, first: Ids, last: Ids, own: Floats) -> Usage:
-        tokens, shape = self._corpus.tokens, (len(own), len(self._vectors))
-        in_passage = tally(term, self._passage[first], (len(own), len(self._subjects))).sign()
-        subjects = in_passage @ self._subjects - own * (in_passage @ self._scale)[:, None]
-        opens, closes = self._is_first[first], self._is_last[last]
-        return Usage(
-            passages=in_passage.sum(axis=1),
-            subjects=subjects @ self._whitening,
-            before=tally(term[~opens], tokens[first[~opens] - 1], shape),
-            after=tally(term[~closes], tokens[last[~closes] + 1], shape),
-            word_vectors=self._vectors,
-            trust=len(self._subjects) / (len(self._subjects) + _ENOUGH_PASSAGES),
+        tokens, inner, unfinished = self._corpus.tokens, ~self._is_first[first], ~self._is_last[last]
+        return self._usage(
+            tally(phrase, self._passage[first], (words.shape[0], len(self._subjects))).sign(),
+            words @ self._own,
+            before=tally(phrase[inner], tokens[first[inner] - 1], words.shape),
+            after=tally(phrase[unfinished], tokens[last[unfinished] + 1], words.shape),
         )
+
+    def _usage(self, in_passage: csr_array, own: Floats, before: csr_array, after: csr_array) -> Usage:
+        subjects = in_passage @ self._subjects - own * (in_passage @ self._scale)[:, None]
+        trust = len(self._subjects) / (len(self._subjects) + _ENOUGH_PASSAGES)
+        return Usage(in_passage.sum(axis=1), subjects @ self._whitening, before, after, self._vectors, trust)
 
 
 def tally(rows: Ids, columns: Ids, shape: tuple[int, int]) -> csr_array:

@@ -5,7 +5,7 @@ from itertools import chain
 
 import polars as pl
 
-from synonyms.grammar.dictionary import EVERYDAY, general_frequency
+from synonyms.grammar.dictionary import EVERYDAY, HARDLY_USED, general_frequency
 from synonyms.grammar.grammar import grammar_of
 from synonyms.mining.affixes import Rewrites, backwards, pairs_table, with_other_endings
 
@@ -29,7 +29,7 @@ def possible_bases(words: pl.Series, known: pl.Series, language: str) -> pl.Data
     regular = _regular_bases(words, language).filter(
         ~(_OTHER + " " + _WORD).str.contains(grammar.impossible_forms),
         ~_WORD.is_in(list(grammar.uninflected)),
-        _OTHER.str.len_chars() >= 2 + pl.col("verb"),
+        _OTHER.str.len_chars() >= pl.when("verb").then(grammar.shortest_verb).otherwise(2),
     )
     irregular = pairs_table(backwards(grammar.irregular_forms)).filter(_WORD.is_in(words.implode()))
     options = pl.concat([regular, irregular.with_columns(verb=False, irregular=True)], how="diagonal")
@@ -75,8 +75,15 @@ def likely_forms(lexemes: pl.DataFrame, language: str) -> pl.Series:
     made = made.with_columns(general=general_frequency(made["other"], language)).filter(_GENERAL > 0)
     confirmed = bases(made["other"].unique(), words, language).rename({"word": "other", "other": "word"})
     made = made.join(confirmed, ["word", "other"]).filter(~pl.col("verb") | ~_WORD.is_in(no_verbs.implode()))
+    # "Visuals" and "fells" are nouns of their own, not forms of an adjective or of a past tense.
+    is_adjective = general_frequency(made["word"] + grammar.adverb_ending, language) >= EVERYDAY // 2
+    is_form = _WORD.is_in([form for _, form in grammar.irregular_forms])
+    is_no_noun = is_form | (is_adjective & bool(grammar.adverb_ending))
+    made = made.filter(~is_no_noun | _WORD.is_in(verbs.implode()))
     # The dictionary also has "brights" and "handing", which are no reason to expand "bright" and "hand".
-    rarest = pl.when(pl.col("verb") & ~_WORD.is_in(verbs.implode())).then(15).otherwise(40)
+    rarest = pl.when(pl.col("verb") & ~_WORD.is_in(verbs.implode())).then(5).otherwise(40)
+    # A short form that is hardly used, such as "jags", is as likely to be another word.
+    made = made.filter((_GENERAL > HARDLY_USED) | (_OTHER.str.len_chars() > 6))
     return made.filter(_GENERAL * rarest >= general_frequency(made["word"], language))["other"].unique()
 
 

@@ -40,7 +40,7 @@ def mine_thesaurus(
     usage = contexts.of_words()
     seen = describe_words(texts, language)
     vocabulary = Vocabulary(seen, unseen_forms(seen, language), usage, language)
-    neighbouring = word_pairs(texts)
+    neighbouring = word_pairs(usage)
     apart = written_apart(vocabulary, neighbouring)
     doubtful = _join_families(vocabulary, apart)
 

@@ -20,10 +20,13 @@ def join_misspellings(vocabulary: Vocabulary, apart: pl.DataFrame) -> pl.DataFra
     words = _with_families(vocabulary)
     unknown = words.filter(~pl.col("is_real"), ~pl.col("acronym"), _LENGTH >= 4)
     unknown = unknown.filter(pl.col("chief") == pl.col("id"), pl.col("id") >= vocabulary.settled)
-    compounds = compound_parts(vocabulary, unknown)["id"]
+    joints = vocabulary.grammar.compound_joints
+    compounds = compound_parts(vocabulary, unknown, joints or [""])["id"]
     usual = words.filter(~pl.col("private"), pl.col("is_real") | (_REPORTS >= 4), _LENGTH >= 3)
     pairs = _near_pairs(unknown, usual).filter(pl.col("head") != pl.col("head_other"), _could_be_a_slip())
-    pairs = pairs.filter(~pl.col("id").is_in(compounds.implode()) | (_is_easy_slip() & (_EDITS == 1)))
+    # Two words in one are likelier than two slips and, where compounds are joined, than most single slips.
+    is_likelier = (_EDITS == 1) & (_is_easy_slip() | (not joints))
+    pairs = pairs.filter(~pl.col("id").is_in(compounds.implode()) | is_likelier)
     pairs = pairs.join(vocabulary.opposites, ["id", "id_other"], "anti")
     pairs = pairs.with_columns(odds=_prior() + vocabulary.support(pairs).clip(-2.5, 3))
     best = _best_readings(pairs).join(apart.group_by("id").agg(pl.col("uses").max()), "id", "left")
@@ -113,6 +116,8 @@ def _prior() -> pl.Expr:
     )
     length = _LENGTH.clip(upper_bound=8).replace_strict({4: -2.0, 5: -0.6, 6: 0.3, 7: 1.1, 8: 1.8})
     is_rare = pl.col("family_reports_other") < 5
+    # A word with forms of its own, such as paver and pavers, is likelier to be one that the list lacks.
+    slip -= 1.5 * ((pl.col("family_reports") > _REPORTS) & ~_is_easy_slip() & ~is_omission)
     return length + slip - 2.4 * (_EDITS - 1) - 2 * starts_otherwise - 0.6 * is_rare
 
 

@@ -1,5 +1,6 @@
 """Joining words into families by their endings. The looser the tie, the more context must support it."""
 
+import numpy as np
 import polars as pl
 
 from analyzers.languages import stems
@@ -46,9 +47,13 @@ def join_forms(vocabulary: Vocabulary) -> None:
     # Beside "vomiting", "vomitting" is no form but a misspelling.
     is_listed = pl.col("general") > 0
     forms = forms.filter(is_listed | ~pl.col("verb") | ~is_listed.any().over("other", _WORD.str.tail(2)))
-    # A short word with forms of its own is seldom a form itself: "wens" is not from "wen".
-    is_a_base = (pl.col("length") <= 5) & _WORD.is_in(pl.col("other").filter(pl.col("reports") > 0).implode())
-    forms = forms.filter(~is_a_base | (vocabulary.support(forms) > 0))
+    # A word with forms of its own may be no form itself: "wens" is not from "wen".
+    is_a_base = _WORD.is_in(pl.col("other").filter(pl.col("reports") > 0).implode())
+    is_a_base &= (pl.col("length") <= 5) | (pl.min_horizontal("reports", "reports_other") >= 3)
+    # Nor is "felted" from "feel".
+    is_of_a_form = pl.col("other").is_in([form for _, form in vocabulary.grammar.irregular_forms])
+    is_doubtful = is_a_base | is_of_a_form | (pl.col("length_other") <= 2)
+    forms = forms.filter(~is_doubtful | (vocabulary.support(forms) > 0))
     vocabulary.join(forms.filter(~pl.col("verb")), Kind.FORM)
     _join_verb_forms(vocabulary, forms.filter("verb", ~pl.col("acronym_other")))
     vocabulary.join(vocabulary.pairs(regional_spellings(words["word"], vocabulary.language)), Kind.REGIONAL)
@@ -59,9 +64,17 @@ def _join_verb_forms(vocabulary: Vocabulary, forms: pl.DataFrame) -> None:
     is_noun = (pl.col("after_article") > 0.3) & (pl.col("length") <= 7)
     forms = forms.filter(~is_noun | (vocabulary.support(forms) > 0))
     forms = forms.with_columns(base="id_other", id_other=_ID.sort_by("reports", "id").last().over("id_other"))
-    vocabulary.join(forms.filter(vocabulary.support(forms) > -4.5), Kind.FORM)
+    vocabulary.join(forms.filter(vocabulary.support(forms) > -3.5), Kind.FORM)
     chief = forms.filter(pl.col("id_other") == _ID).with_columns(id_other="base")
-    needed = pl.when(pl.col("after_article_other") > 0.25).then(-1).otherwise(-2.5)
+    # It is short, everyday words that have several senses: part, train, pound.
+    has_senses = (pl.col("general_other") > 25 * EVERYDAY) & (pl.col("length_other") <= 5)
+    # "Lunged" is too rare beside "lung" and "lungs" to be taken for their verb on trust.
+    heads = vocabulary.heads()
+    uses = np.bincount(heads, vocabulary.table["reports"].to_numpy(), len(heads))
+    of_verb, of_base = (uses[heads[chief[column].to_numpy()]] for column in ("id", "id_other"))
+    is_stray = pl.Series((of_verb > 0) & (of_base >= 5 * of_verb))
+    is_noun = (pl.col("after_article_other") > 0.25) | has_senses
+    needed = pl.when(is_stray).then(0.1).when(is_noun).then(-0.4).otherwise(-2.5)
     vocabulary.join(chief.filter(needed < vocabulary.support(chief)), Kind.FORM)
 
 
@@ -81,11 +94,12 @@ def join_derivations(vocabulary: Vocabulary) -> pl.DataFrame:
     """Returns the pairs that were too doubtful to join."""
     grammar, words = vocabulary.grammar, vocabulary.open.filter(~pl.col("acronym"))["word"]
     candidates = [
-        with_other_endings(words, grammar.close_derivations).with_columns(prior=1.0),
-        with_other_endings(words, grammar.loose_derivations).with_columns(prior=-1.5),
+        with_other_endings(words, grammar.close_derivations).with_columns(prior=0.7),
+        with_other_endings(words, grammar.loose_derivations).with_columns(prior=-1.9),
         pairs_table(grammar.doubtful_forms).with_columns(root=pl.lit(5, pl.Int64), prior=-1.0),
     ]
-    pairs = vocabulary.pairs(pl.concat(candidates, how="diagonal").filter(_ROOT >= 3))
+    is_own_word = pl.col("other").is_in(list(grammar.uninflected))
+    pairs = vocabulary.pairs(pl.concat(candidates, how="diagonal").filter(_ROOT >= 3, ~is_own_word))
     # A long root is no coincidence, and it is everyday words that drift apart (hard, hardly).
     is_technical = pl.min_horizontal("general", "general_other") < 5 * EVERYDAY
     is_common = pl.min_horizontal("general", "general_other") > 25 * EVERYDAY

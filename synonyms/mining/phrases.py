@@ -15,10 +15,9 @@ _FEWEST_USES = 5
 _MOST_PHRASES = 800
 
 
-def word_pairs(corpus: Corpus) -> pl.DataFrame:
+def word_pairs(words: Usage) -> pl.DataFrame:
     """The `uses` of each word (`id_left`) directly before each other (`id_right`)."""
-    within = np.flatnonzero(corpus.text_of_token[:-1] == corpus.text_of_token[1:])
-    pairs = tally(corpus.tokens[within], corpus.tokens[within + 1], (len(corpus.words),) * 2).tocoo()
+    pairs = words.after.tocoo()
     return pl.DataFrame({"id_left": pairs.row, "id_right": pairs.col, "uses": pairs.data}).cast(pl.Int64)
 
 

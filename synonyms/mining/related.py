@@ -4,7 +4,9 @@ import numpy as np
 import polars as pl
 from rapidfuzz.distance import LCSseq
 from rapidfuzz.process import cpdist
+from scipy.sparse import csr_array
 
+from synonyms.mining.contexts import Floats, Ids
 from synonyms.mining.terms import PAIR, Terms, both_ways
 from synonyms.mining.vetoes import look_alikes
 from synonyms.mining.vocabulary import Vocabulary
@@ -14,6 +16,7 @@ from synonyms.tables import CANDIDATES, Kind, links
 _KEPT_PER_TERM = 15
 _FEWEST_REPORTS = 5
 _NEAR = 1.05
+_BLOCK = 256
 
 _TYPED, _FOUND = pl.col("typed"), pl.col("found")
 _CLOSENESS = pl.col("wide") + pl.col("narrow")
@@ -37,15 +40,25 @@ def weighed_pairs(
     pairs = pairs.filter(pl.col("looks_alike") <= pl.col("spelt"))
     pairs = pairs.join(_padded_phrases(terms, pairs), PAIR, "anti")
     in_reports = terms.in_reports[:reports]
-    together = (in_reports.T.tocsr() @ in_reports).toarray()
     first, second = (pairs[column].to_numpy() for column in PAIR)
+    together = _together(in_reports, first, second)
     pairs = pairs.with_columns(
         adjacent=terms.adjacent[first, second] if len(pairs) else 0,
-        together=together[first, second],
-        added=(together[second, second] - together[first, second]).astype(np.int64),
+        together=together,
+        added=(in_reports.sum(axis=0)[second] - together).astype(np.int64),
         letters=cpdist(pairs["typed"].to_list(), pairs["found"].to_list(), scorer=LCSseq.similarity).ravel(),
     )
     return _with_features(pairs).with_columns(likelihood=likelihood(PRIOR_WEIGHTS)).sort(PAIR)
+
+
+def _together(in_reports: csr_array, first: Ids, second: Ids) -> Floats:
+    """How many reports have both terms. In blocks, as the table of all pairs takes 100 MB."""
+    by_term, counts = in_reports.T.tocsr(), np.zeros(len(first), np.float32)
+    for start in range(0, by_term.shape[0], _BLOCK):
+        asked = np.flatnonzero(first // _BLOCK == start // _BLOCK)
+        block = (by_term[start : start + _BLOCK] @ in_reports).toarray()
+        counts[asked] = block[first[asked] - start, second[asked]]
+    return counts
 
 
 def _opposed(vocabulary: Vocabulary, terms: Terms) -> pl.DataFrame:

@@ -55,13 +55,14 @@ def split_links(vocabulary: Vocabulary, apart: pl.DataFrame) -> pl.DataFrame:
     return pl.concat(found)
 
 
-def compound_parts(vocabulary: Vocabulary, wholes: pl.DataFrame) -> pl.DataFrame:
-    """Those of the words that are compounds, with their `left` and `right` part."""
+def compound_parts(vocabulary: Vocabulary, wholes: pl.DataFrame, joints: list[str]) -> pl.DataFrame:
+    """Those of the words that are compounds with one of these joints, with their `left` and `right` part."""
     grammar = vocabulary.grammar
     is_word = (pl.col("general") >= EVERYDAY) | (pl.col("reports") >= 5)
     parts = vocabulary.open.filter(is_word, ~pl.col("acronym"), ~_WORD.is_in(list(grammar.not_parts)))
-    joints = pl.DataFrame({"joint": grammar.compound_joints}, {"joint": pl.String})
-    lefts = parts.filter(pl.col("length") >= 3).join(joints, how="cross")
+    lefts = parts.filter(pl.col("length") >= 3).join(
+        pl.Series("joint", joints, pl.String).to_frame(), how="cross"
+    )
     cuts = (
         wholes.select("id", "word", "reports", cut=pl.int_ranges(3, pl.col("length") - 2))
         .explode("cut")
@@ -78,7 +79,8 @@ def compound_links(vocabulary: Vocabulary) -> pl.DataFrame:
     """In a language that joins its compounds, each part is related to the whole: medicatie, medicatiefout."""
     # A very common word, such as "ziekenhuis", has a meaning of its own.
     wholes = vocabulary.open.filter(pl.col("reports") > 0, pl.col("general") < 10 * EVERYDAY)
-    compounds = compound_parts(vocabulary, wholes).sort("reports", "word", descending=True)
+    compounds = compound_parts(vocabulary, wholes, vocabulary.grammar.compound_joints)
+    compounds = compounds.sort("reports", "word", descending=True)
     return pl.concat(
         links(compounds.group_by(part).head(_MOST_WHOLES), part, "word", "related", Kind.PART)
         for part in ("left", "right")

@@ -71,12 +71,24 @@ def test_a_language_with_only_a_stemmer_gets_word_forms():
         ("en", "evening", "even"),
         ("en", "university", "universe"),
         ("en", "staring", "star"),
+        ("en", "sawed", "see"),
+        ("en", "felted", "feel"),
+        ("en", "organism", "organic"),
+        ("nl", "been", "bed"),
         ("nl", "maag", "mag"),
         ("nl", "manen", "man"),
     ],
 )
 def test_a_stemmers_false_families_stay_apart(language, first, second):
     assert second not in found(mine([f"{first} 1", f"{second} 2"], language), first)
+
+
+def test_a_stray_verb_does_not_join_a_much_used_noun_on_spelling_alone():
+    assert "lunged" not in found(mine(["lung", "lungs"] * 5 + ["lunged"]), "lung")
+
+
+def test_two_words_in_one_are_not_taken_for_two_slips():
+    assert "turnhead" not in found(mine(["turned"] * 30 + ["turnhead", "turn", "head"]), "turned")
 
 
 @pytest.mark.parametrize("rarity", [1, 30])
