@@ -9,8 +9,12 @@ from benchmarks.harness import Bench
 # Modules of this package, each with a `run(bench)`.
 BENCHMARKS = [
     "speed",
+    "pushing",
     "api",
+    "doors",
+    "scale",
     "faults",
+    "cluster",
     "early_warning",
     "topics",
     "native_search",

@@ -149,5 +149,4 @@ def measure(bench: Bench, reports: pl.DataFrame, requests: int) -> None:
 
 
 def run(bench: Bench) -> None:
-    labels = bench.reports("msha").select("id", "body_part")
-    measure(bench, hundred_thousand(bench).join(labels, "id", "left", maintain_order="left"), REQUESTS)
+    measure(bench, hundred_thousand(bench), REQUESTS)

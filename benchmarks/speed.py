@@ -57,26 +57,43 @@ def main_job(bench: Bench) -> None:
 
 
 def hundred_thousand(bench: Bench) -> pl.DataFrame:
-    parts = [bench.reports(name).select("id", "text", "date") for name in ("vaers_1990s", "msha")]
-    return pl.concat(parts).head(100_000)
+    """Those from msha have a `body_part`."""
+    vaers, msha = bench.reports("vaers_1990s"), bench.reports("msha")
+    parts = [vaers.select("id", "text", "date"), msha.select("id", "text", "date", "body_part")]
+    return pl.concat(parts, how="diagonal").head(100_000)
 
 
 def running_costs(bench: Bench) -> None:
-    reports = hundred_thousand(bench)
+    reports, runs = hundred_thousand(bench), {}
     with bench.site() as site:
+
+        def seconds(*arguments: str) -> float:
+            return measure([*INCIDEX, *arguments], site.folder)[0]
+
         with timed() as first:
-            site.index(reports, "--date", "date")
-        idle = median(measure([*INCIDEX, "index"], site.folder)[0] for _ in range(5))
-        helped = median(measure([*INCIDEX, "--help"], site.folder)[0] for _ in range(5))
-        with timed() as retraining:
-            site.run("index", "--retrain")
+            site.index(reports, "--date", "date", "--label", "body_part")
+        runs["a sync with nothing new"] = [seconds("index") for _ in range(ROUNDS)]
+        for number, typo in enumerate(["vommitingg", "dizzinesss", "lacerrationn"]):
+            with (site.folder / "reports.csv").open("a") as export:
+                export.write(f"new-{number},Slipped on ice; {typo},2026-01-01,\n")
+            runs.setdefault("a sync with a new report and word, until searchable", []).append(
+                seconds("index")
+            )
+            runs.setdefault("a decision, until live", []).append(
+                seconds("synonyms", "accept", typo, "unwell")
+            )
+        for command in (
+            ["--help"],
+            ["search", "fever rash"],
+            ["similar", "new-0"],
+            ["predict", "cut his hand"],
+        ):
+            runs[f"`incidex {command[0]}`"] = [seconds(*command) for _ in range(ROUNDS)]
+        runs |= {"a look for alerts": [seconds("alerts")], "retraining": [seconds("index", "--retrain")]}
     rows = [
-        ["first run, 100,000 reports", first.seconds],
-        ["retraining, 100,000 reports", retraining.seconds],
-        ["a sync with nothing new, 100,000 reports", f"{idle:.2f}"],
-        ["`incidex --help`", f"{helped:.2f}"],
+        [name, f"{median(taken):.2f}"] for name, taken in {"the first run": [first.seconds], **runs}.items()
     ]
-    print_table("Commands, start-up included", ["", "seconds"], rows)
+    print_table("Commands at 100,000 reports, start-up included", ["", "median s"], rows)
 
 
 def run(bench: Bench) -> None:

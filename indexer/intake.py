@@ -12,7 +12,7 @@ from indexer.catalog import Schema
 from indexer.engine.connect import connect
 from indexer.engine.connection import Connection
 from indexer.outcome import Rejected
-from indexer.records import combined, keyed
+from indexer.records import combined, key_of, keyed
 from indexer.settings import DEFAULT_SOURCE, SourceSettings
 from indexer.site import Site
 from indexer.sources.errors import SourceError
@@ -119,10 +119,20 @@ class Intake:
                 f"{', '.join(table.frame.columns)}."
             )
         reports = to_reports(table, columns, self.site.settings.time_zone, known.fields)
+        if name == DEFAULT_SOURCE:
+            self._check_ids_are_free(table.name, reports.frame["id"])
         rejected = [Rejected(source=table.name, **rejection._asdict()) for rejection in reports.rejected]
         return Delivery(
             name, keyed(reports.frame, name), _schema(reports), reports.columns, complete, rejected
         )
+
+    def _check_ids_are_free(self, place: str, ids: pl.Series) -> None:
+        for other in self.site.settings.sources.keys() - {DEFAULT_SOURCE}:
+            if ids.str.starts_with(prefix := key_of(other, "")).any():
+                raise SourceError(
+                    f"{place} has ids that begin with {prefix!r}, which could overwrite reports of the "
+                    f"source {other}. Give this file a named source too."
+                )
 
     def _read_folder(self, name: str, folder: Path, columns: Columns, known: Schema) -> Delivery:
         from indexer.sources.folder import ready_files

@@ -27,8 +27,12 @@ def push(site: Site, index: str, model: Model, reports: pl.DataFrame) -> Pushed:
         for part in reports.iter_slices(REPORTS_AT_ONCE):
             fields = enriched(site, model, part.drop("key"))
             without_vector += fields["vector"].null_count() if model.encoder else len(part)
-            yield from map(bulk.put_json, part["key"].to_list(), as_json(fields).cast(pl.Binary).to_list())
+            yield from actions_of(part["key"], fields)
 
     with site.progress.step("Indexing", len(reports)) as advance:
         result = bulk.write(site.engine.client, index, actions(), advance)
     return Pushed(result, without_vector)
+
+
+def actions_of(keys: pl.Series, fields: pl.DataFrame) -> Iterator[bulk.Action]:
+    return map(bulk.put_json, keys.to_list(), as_json(fields).cast(pl.Binary).to_list())

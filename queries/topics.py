@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from indexer.site import Live
-from queries.errors import QueryError
+from queries.errors import NotFoundError
 from queries.filters import Filters
 
 Interval = Literal["day", "week", "month", "quarter", "year"]
@@ -58,4 +58,4 @@ def find_topic(
     for topic in list_topics(live, filters, interval):
         if topic.id == topic_id:
             return topic
-    raise QueryError(f"No topic has the id {topic_id[:100]!r}. `incidex topics` lists them.")
+    raise NotFoundError(f"No topic has the id {topic_id[:100]!r}. `incidex topics` lists them.")

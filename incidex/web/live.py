@@ -2,7 +2,7 @@
 
 import threading
 
-from indexer.engine.errors import EngineDownError
+from indexer.engine.local.node import LocalEngine
 from indexer.site import Live, Site
 
 
@@ -12,14 +12,12 @@ class LiveIndex:
         self._reconnecting = threading.Lock()
 
     def find(self) -> Live | None:
-        try:
-            return self.site.find_live()
-        except EngineDownError:
-            if self.site.settings.engine.url:
-                raise
-        with self._reconnecting:
-            self.site.reconnect()
-            return self.site.find_live()
+        if not self.site.settings.engine.url:
+            # Asked first, or its password would go to whatever took the port of a stopped engine.
+            with self._reconnecting:
+                if LocalEngine().start() != self.site.connection:
+                    self.site.reconnect()
+        return self.site.find_live()
 
     def get(self) -> Live:
         return self.find() or self.site.live()

@@ -91,6 +91,15 @@ def test_equal_ids_in_two_sources_do_not_collide_and_one_failure_stops_no_other(
     assert set(any_desk.documents()) == {"1", "ward:1", "ward:2"}
 
 
+def test_a_file_cannot_overwrite_a_named_sources_report(any_desk, sql):
+    insert(sql, 1)
+    any_desk.run("index")
+    before = any_desk.documents()
+    file = any_desk.write([{"id": "ward:1", "text": "another report"}])
+    assert "could overwrite" in any_desk.attempt("index", file, "--id", "id", "--text", "text").err
+    assert any_desk.documents() == before
+
+
 def test_an_index_as_the_source(desk):
     theirs, client = f"{desk.alias}-theirs", desk.engine.client
     for number, story in enumerate(["fell from bed", "wrong dose", "pump alarm"]):
