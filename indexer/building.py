@@ -29,9 +29,10 @@ def build(
             model=model.id,
             earlier_model=earlier.record.model if earlier else None,
             language=model.manifest.language,
-            columns=columns,
+            columns=columns.model_copy(update={"entities": model.entities.kinds}),
             reports_at_build=len(reports),
             rules_from=edition.made_from,
+            entities_from=model.entities.fingerprint,
             forgotten=erased,
         )
         filters = engine.synonym_filters(index, edition.solr())

@@ -44,6 +44,7 @@ class IndexRecord(BaseModel):
     columns: Schema
     reports_at_build: int
     rules_from: str
+    entities_from: str = ""
     forgotten: list[str] = []
 
 

@@ -19,6 +19,10 @@ def enriched(site: Site, model: Model, reports: pl.DataFrame) -> pl.DataFrame:
     parts = [reports, model.topics.fields(corpus, days, model.thesaurus)]
     if (predictions := model.labeller.predict(corpus, reports)).width:
         parts.append(predictions.to_struct("predicted").to_frame())
+    if model.entities.kinds:
+        from indexer.entities.fields import entity_fields
+
+        parts.append(entity_fields(model.entities, corpus, model.thesaurus, site.decisions()))
     if model.encoder:
         vectors = model.encoder.encode(corpus)
         values = pl.when(pl.Series(vectors.any(axis=1))).then(site.engine.vector_values(vectors))

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from pydantic import BaseModel
 
+from indexer.entities.wanted import WantedEntities
 from indexer.errors import ModelError
 from indexer.saved import written_aside
 
@@ -60,6 +61,10 @@ class Model:
         from indexer.topics.model import Topics
 
         return self._load(lambda: Topics.load(self.folder / "topics"))
+
+    @cached_property
+    def entities(self) -> WantedEntities:
+        return self._load(lambda: WantedEntities.load(self.folder))
 
     @property
     def thesaurus_revision(self) -> int:

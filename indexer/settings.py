@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator, model_valida
 from analyzers.languages import language_code
 from indexer.alerts.settings import AlertSettings
 from indexer.engine.settings import EngineSettings, checked_url
+from indexer.entities.settings import EntitySettings
 from indexer.labels.settings import LabelSettings
 from indexer.sources.settings import Columns
 from indexer.topics.settings import TopicSettings
@@ -73,6 +74,7 @@ class SiteSettings(BaseModel):
     synonyms: SynonymSettings = Field(default_factory=SynonymSettings)
     labels: LabelSettings = Field(default_factory=LabelSettings)
     topics: TopicSettings = Field(default_factory=TopicSettings)
+    entities: EntitySettings = Field(default_factory=EntitySettings)
     alerts: AlertSettings = Field(default_factory=AlertSettings)
 
     @field_validator("language")

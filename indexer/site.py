@@ -14,6 +14,7 @@ from indexer.catalog import Catalog, IndexRecord
 from indexer.engine.connect import connect
 from indexer.engine.connection import Connection
 from indexer.engine.engine import Engine
+from indexer.entities.wanted import WantedEntities
 from indexer.errors import ForeignIndexError, NoIndexError
 from indexer.model import MANIFEST, Model
 from indexer.progress import Progress
@@ -21,6 +22,7 @@ from indexer.settings import SiteSettings
 
 if TYPE_CHECKING:
     from synonyms.decisions import Decisions
+    from synonyms.private import NameFinder
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,17 @@ class Site:
     @cached_property
     def engine(self) -> Engine:
         return connect(self.connection, self.settings.engine.timeout_seconds)
+
+    @cached_property
+    def find_names(self) -> "NameFinder | None":
+        if (name := self.settings.entities.name_tagger) is None:
+            return None
+        from indexer.entities.names import NameTagger
+
+        return NameTagger(str(self.folder / name) if (self.folder / name).is_dir() else name)
+
+    def wanted_entities(self) -> WantedEntities:
+        return WantedEntities.read(self.settings.entities, self.folder)
 
     def reconnect(self) -> None:
         """The local engine may since have moved to another port."""

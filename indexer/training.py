@@ -29,6 +29,7 @@ REPORTS_READ_AT_ONCE = 100_000
 
 def train(site: Site, reports: pl.DataFrame) -> Model:
     settings, language = site.settings, site.settings.language
+    entities = site.wanted_entities()
     sample = training_sample(reports, settings.most_training_reports)
     corpus = Corpus.of(sample["text"])
     corpus.counts  # noqa: B018 - computed once here, not by each thread
@@ -36,7 +37,9 @@ def train(site: Site, reports: pl.DataFrame) -> Model:
         update={"extra_corpora": [site.folder / path for path in settings.synonyms.extra_corpora]}
     )
     with site.progress.step(f"Learning from {len(sample):,} reports"), ThreadPoolExecutor() as pool:
-        mining = pool.submit(mine_thesaurus, corpus, language, synonyms, settings.word_vectors)
+        mining = pool.submit(
+            mine_thesaurus, corpus, language, synonyms, settings.word_vectors, site.find_names
+        )
         labelling = pool.submit(train_labels, corpus, sample, language, settings.labels)
         encoder = train_encoder(
             corpus, sample, language, settings.vectors, settings.word_vectors, settings.labels
@@ -47,7 +50,7 @@ def train(site: Site, reports: pl.DataFrame) -> Model:
     if len(sample) < len(reports):
         with site.progress.step("Reading the other reports for their spellings"):
             for part in reports.join(sample, "key", "anti").sort("key").iter_slices(REPORTS_READ_AT_ONCE):
-                thesaurus = thesaurus.with_new_words(Corpus.of(part["text"]))
+                thesaurus = thesaurus.with_new_words(Corpus.of(part["text"]), site.find_names)
     too_little = None if encoder else shortage(corpus)
     manifest = Manifest(
         trained_at=datetime.now(UTC),
@@ -64,6 +67,7 @@ def train(site: Site, reports: pl.DataFrame) -> Model:
             if part is not None:
                 (draft / name).mkdir(parents=True)
                 part.save(draft / name)
+        entities.save(draft)
         (draft / MANIFEST).write_text(manifest.model_dump_json(indent=2), encoding="utf-8")
     return site.model(model_id)
 

@@ -81,6 +81,7 @@ def _why_train(site: Site, live: Live | None, columns: Schema, reports: int) -> 
         "a report must be forgotten": forgotten(site, live) != live.record.forgotten,
         "there are new columns": columns != live.record.columns,
         "the language changed": site.settings.language != live.record.language,
+        "the entities changed": site.wanted_entities().fingerprint != live.record.entities_from,
         "the reports have outgrown the model": reports > GROWTH_THAT_RETRAINS * live.record.reports_at_build,
     }
     return next((reason for reason, holds in reasons.items() if holds), None)
@@ -176,7 +177,8 @@ def _sync(live: Live, plan: Plan) -> None:
         from indexer.pushing import push
 
         # Before the push: after it, a run that follows a crash would not see these reports as new.
-        live.model.revise_thesaurus(live.model.thesaurus.with_new_words(Corpus.of(plan.fresh["text"])))
+        corpus = Corpus.of(plan.fresh["text"])
+        live.model.revise_thesaurus(live.model.thesaurus.with_new_words(corpus, site.find_names))
         pushed = push(site, live.index, live.model, plan.fresh)
         outcome.added, outcome.updated = pushed.result.outcomes["created"], pushed.result.outcomes["updated"]
         outcome.without_vector = pushed.without_vector
@@ -204,7 +206,9 @@ def rollback(site: Site) -> Outcome:
         with tidily(site):
             site.engine.refresh(live.index)
             reports = indexed_reports(live)
-            model.revise_thesaurus(model.thesaurus.with_new_words(Corpus.of(reports["text"])))
+            model.revise_thesaurus(
+                model.thesaurus.with_new_words(Corpus.of(reports["text"]), site.find_names)
+            )
             build(site, live, model, reports, live.record.columns, outcome)
         return completed(site, outcome)
 

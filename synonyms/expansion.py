@@ -50,6 +50,18 @@ class Expander:
         found += [Expansion(term, "related", reason) for term, reason in related.items()]
         return [expansion for expansion in found if expansion.term not in self._never.get(word, ())]
 
+    def safe_terms(self, word: str) -> list[str]:
+        return [expansion.term for expansion in self.expansions(word) if expansion.tier == "safe"]
+
+    def short_forms(self) -> dict[str, list[str]]:
+        """For each phrase, the single words that safely find it: bedrail for bed rail."""
+        finders = {head for head, tier in self._links if tier == "safe"} | set(self._accepted)
+        words: defaultdict[str, list[str]] = defaultdict(list)
+        for head in sorted(finders):
+            for phrase in (term for term in self.safe_terms(head) if " " in term):
+                words[phrase].append(head)
+        return words
+
     def rules(self) -> Iterator[tuple[Tier, Rule]]:
         """In each tier one for each family, and one for each of its words that has a rejection of its own."""
         for head in self.families.heads() | {head for head, _ in self._links} | set(self._accepted):

@@ -1,5 +1,7 @@
 """Which words look like people's names or identifiers. In doubt, a capitalised word is a name."""
 
+from collections.abc import Callable
+
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
@@ -14,6 +16,8 @@ _ADDRESS = r"[\w.+-]+@\b"
 _CAPITALISED_IN_A_SENTENCE = r"[\p{Ll},] \p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)*"
 
 Mask = NDArray[np.bool_]
+# A further judge, which says which of the given words of a corpus are people's names.
+NameFinder = Callable[[Corpus, pl.Series], frozenset[str]]
 
 
 def private_words(corpus: Corpus, language: str) -> frozenset[str]:

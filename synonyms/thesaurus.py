@@ -16,6 +16,7 @@ from synonyms.suggestions import Suggestion, suggestions
 
 if TYPE_CHECKING:
     from analyzers.corpus import Corpus
+    from synonyms.private import NameFinder
 
 _TABLES = ["links", "candidates", "word_pairs", "vectors", "words"]
 
@@ -50,20 +51,20 @@ class Thesaurus:
         return dict(zip(self.words["word"].to_list(), self.words["reports"].to_list(), strict=True))
 
     @cached_property
-    def _private(self) -> frozenset[str]:
+    def private_words(self) -> frozenset[str]:
         return frozenset(self.words.filter("private")["word"])
 
     def is_private(self, word: str) -> bool:
         """Whether the word looks like a person's name or an identifier."""
-        return word in self._private
+        return word in self.private_words
 
-    def with_new_words(self, corpus: "Corpus") -> "Thesaurus":
+    def with_new_words(self, corpus: "Corpus", find_names: "NameFinder | None" = None) -> "Thesaurus":
         """With the misspellings and word forms that are new in these reports; itself if there are none."""
         if pl.Series(corpus.words, dtype=pl.String).is_in(self.words["word"].implode()).all():
             return self
         from synonyms.mining.mine import with_new_words
 
-        return with_new_words(self, corpus)
+        return with_new_words(self, corpus, find_names)
 
     def expander(self, decisions: Decisions) -> Expander:
         """For looking up many words under the same decisions."""

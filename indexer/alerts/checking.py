@@ -81,7 +81,8 @@ def _check_days(first: date, last: date, first_report: date, last_report: date) 
 
 def _detector(live: Live, reports: pl.DataFrame, heads: Mapping[str, str]) -> Detector:
     timeline = Timeline(reports, live.record.language, heads)
-    return Detector(timeline, category_fields(live), live.site.settings.alerts.sensitivity)
+    names = live.model.thesaurus.private_words if live.site.find_names else frozenset()
+    return Detector(timeline, category_fields(live), live.site.settings.alerts.sensitivity, names)
 
 
 def _heads_before(site: Site, reports: pl.DataFrame, first: date) -> dict[str, str]:

@@ -108,10 +108,10 @@ class Dashboards:
             yield view.chart(
                 f"labels.{name}", f"Reports by {name}", table("Reports", terms(f"labels.{name}", name, 100))
             )
-        for name in (name for name, kind in self._columns.fields.items() if kind == "keyword"):
-            yield view.chart(
-                f"fields.{name}", f"Reports by {name}", table("Reports", terms(f"fields.{name}", name, 100))
-            )
+        keywords = [f"fields.{name}" for name, kind in self._columns.fields.items() if kind == "keyword"]
+        for path in [*keywords, *(f"entities.{kind}" for kind in self._columns.entities)]:
+            name = path.partition(".")[2]
+            yield view.chart(path, f"Reports by {name}", table("Reports", terms(path, name, 100)))
         yield view.listing(
             "reports", "Reports", [*REPORT_COLUMNS, *(f"labels.{name}" for name in self._columns.labels)]
         )

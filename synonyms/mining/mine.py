@@ -18,6 +18,7 @@ from synonyms.mining.sentence_model import close_in_meaning
 from synonyms.mining.splits import compound_links, split_links, written_apart
 from synonyms.mining.terms import Terms
 from synonyms.mining.vocabulary import Vocabulary, describe_words
+from synonyms.private import NameFinder
 from synonyms.settings import SynonymSettings
 from synonyms.tables import WORD_PAIRS
 from synonyms.thesaurus import Thesaurus
@@ -30,7 +31,11 @@ _FEWEST_PAIR_USES = 3
 
 
 def mine_thesaurus(
-    corpus: Corpus, language: str, settings: SynonymSettings, word_vectors: WordVectorSettings
+    corpus: Corpus,
+    language: str,
+    settings: SynonymSettings,
+    word_vectors: WordVectorSettings,
+    find_names: NameFinder | None = None,
 ) -> Thesaurus:
     """Works on any number of reports. With few, it goes by spelling alone and finds no related words."""
     extra = read_extra_corpora(settings.extra_corpora)
@@ -38,7 +43,7 @@ def mine_thesaurus(
     vectors = train_word_vectors(texts, word_vectors)
     contexts = Contexts(texts, vectors)
     usage = contexts.of_words()
-    seen = describe_words(texts, language)
+    seen = _with_found_names(describe_words(texts, language), texts, find_names)
     vocabulary = Vocabulary(seen, unseen_forms(seen, language), usage, language)
     neighbouring = word_pairs(usage)
     apart = written_apart(vocabulary, neighbouring)
@@ -70,10 +75,10 @@ def mine_thesaurus(
     )
 
 
-def with_new_words(thesaurus: Thesaurus, corpus: Corpus) -> Thesaurus:
+def with_new_words(thesaurus: Thesaurus, corpus: Corpus, find_names: NameFinder | None) -> Thesaurus:
     """Adds the corpus's unknown words by spelling alone, and leaves the known ones as they are."""
     known, language = thesaurus.words, thesaurus.language
-    new = describe_words(corpus, language).join(known, "word", "anti")
+    new = _with_found_names(describe_words(corpus, language).join(known, "word", "anti"), corpus, find_names)
     seen = pl.concat([known.with_columns(person="private"), new], how="diagonal")
     unseen = unseen_forms(new, language)
     vocabulary = Vocabulary(seen, unseen.filter(~unseen.is_in(known["word"].implode())), None, language)
@@ -86,6 +91,13 @@ def with_new_words(thesaurus: Thesaurus, corpus: Corpus) -> Thesaurus:
     _join_families(vocabulary, apart)
     links = pl.concat([thesaurus.links, split_links(vocabulary, apart).sort(pl.all())])
     return replace(thesaurus, words=vocabulary.words(), links=links)
+
+
+def _with_found_names(words: pl.DataFrame, corpus: Corpus, find_names: NameFinder | None) -> pl.DataFrame:
+    if find_names is None:
+        return words
+    is_name = pl.col("word").is_in(list(find_names(corpus, words.filter(~pl.col("person"))["word"])))
+    return words.with_columns(pl.col("private", "person") | is_name)
 
 
 def _join_families(vocabulary: Vocabulary, apart: pl.DataFrame) -> pl.DataFrame:

@@ -28,7 +28,15 @@ MOST_REPORT_IDS = 500
 
 
 class Detector:
-    def __init__(self, timeline: Timeline, categories: list[str], sensitivity: Sensitivity) -> None:
+    def __init__(
+        self,
+        timeline: Timeline,
+        categories: list[str],
+        sensitivity: Sensitivity,
+        names: frozenset[str] = frozenset(),
+    ) -> None:
+        """`names` are kept private, beside the words that look like names."""
+        self._names = names
         self._timeline = timeline
         self._least_score = LEAST_SCORE[sensitivity]
         self._wording = Wording(timeline)
@@ -43,7 +51,7 @@ class Detector:
         findings = sorted(self._findings(day), key=lambda finding: -finding.score)
         if not findings:
             return []
-        private = self._wording.private(findings, self._timeline.end(day))
+        private = self._names | self._wording.private(findings, self._timeline.end(day))
         return [draft for finding in findings if (draft := self._draft(finding, day, private))]
 
     def _findings(self, day: date) -> Iterator[Finding]:

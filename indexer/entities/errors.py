@@ -1,0 +1,5 @@
+from indexer.errors import IndexerError
+
+
+class EntityError(IndexerError):
+    pass
