@@ -11,6 +11,7 @@ BENCHMARKS = [
     "speed",
     "pushing",
     "api",
+    "page",
     "doors",
     "scale",
     "faults",

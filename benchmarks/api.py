@@ -51,11 +51,11 @@ CALLS: dict[str, Callable[[httpx.Client, Question], httpx.Response]] = {
 
 
 @contextmanager
-def serving(site: BenchSite) -> Iterator[Callable[[], httpx.Client]]:
+def serving(site: BenchSite, right: str = "read") -> Iterator[Callable[[], httpx.Client]]:
     save_config(site.folder, {"schedule": dict.fromkeys(["sync", "retrain", "alerts"], "never")})
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    token = subprocess.check_output([*INCIDEX, "token"], cwd=site.folder, text=True).strip()
+    token = subprocess.check_output([*INCIDEX, "token", right], cwd=site.folder, text=True).strip()
     headers, url = {"authorization": f"Bearer {token}"}, f"http://127.0.0.1:{port}"
     command = [*INCIDEX, "serve", "--port", str(port)]
     with subprocess.Popen(command, cwd=site.folder, stdout=subprocess.PIPE) as server:

@@ -17,7 +17,7 @@ _FEWEST_REPORTS = 2
 
 
 def completions(thesaurus: Thesaurus, typed: str) -> list[str]:
-    """Whole queries, the most usual first. After a space within quotes, they add a word that often follows."""
+    """Whole queries, the most usual first. After a space in quotes, they add a word that often follows."""
     start, last = re.split(r"(\w*)$", typed, maxsplit=1)[:2]
     before = tokenize(start)[-1:] if start.count('"') % 2 and start.endswith(" ") else []
     prefix = "".join(tokenize(last))

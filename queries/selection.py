@@ -40,6 +40,10 @@ def category_paths(columns: Schema) -> list[str]:
     return [*(f"labels.{name}" for name in columns.labels), *(f"fields.{name}" for name in keywords)]
 
 
+def facet_paths(columns: Schema) -> list[str]:
+    return [*category_paths(columns), *(f"entities.{kind}" for kind in columns.entities)]
+
+
 def all_of(*clauses: Json) -> Json:
     return {"bool": {"filter": list(clauses)}}
 
@@ -88,7 +92,7 @@ class Selected:
     @cached_property
     def categories(self) -> dict[str, Json]:
         """Exact, unlike other filters, so that a click on a category finds as many as it showed."""
-        exact = [*category_paths(self.live.record.columns), TOPIC]
+        exact = [*facet_paths(self.live.record.columns), TOPIC]
         return {
             path: {"terms": {path: values}} for path, values in self.selection.values.items() if path in exact
         }

@@ -13,9 +13,10 @@ from indexer.alerts.errors import UnknownAlertError
 from indexer.engine.errors import EngineError, RequestError
 from indexer.engine.local.errors import LocalEngineError
 from indexer.errors import ForeignIndexError, ModelError, NoIndexError
+from queries.errors import NotFoundError
 from synonyms.errors import UnknownWordError
 
-_NOT_FOUND = (UnknownAlertError, UnknownWordError)
+_NOT_FOUND = (NotFoundError, UnknownAlertError, UnknownWordError)
 _UNAVAILABLE = (EngineError, LocalEngineError, NoIndexError, ForeignIndexError, ModelError, ConfigError)
 _TOO_COMPLEX = ("too_many_clauses", "too_many_nested_clauses", "too_complex_to_determinize_exception")
 

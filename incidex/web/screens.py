@@ -7,6 +7,7 @@ from fastapi.responses import JSONResponse, RedirectResponse
 
 from incidex.web.errors import refusal_for
 from incidex.web.page.views import view
+from indexer.errors import NoIndexError
 
 
 def is_browsing(request: Request) -> bool:
@@ -22,6 +23,8 @@ def answer_to(request: Request, error: Exception) -> Response:
         return RedirectResponse(
             f"/sign-in?{urlencode({'next': address if request.method == 'GET' else '/'})}", 303
         )
+    if isinstance(error, NoIndexError):
+        return view(request, "welcome.html")
     response = view(
         request, "error.html", refusal.status_code, message=refusal.detail, code=refusal.status_code
     )

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
 from indexer.saved import replace_text
 from indexer.site import Site
 from indexer.sources.settings import field_name
-from queries.errors import QueryError
+from queries.errors import NotFoundError, QueryError
 from queries.selection import Selected, Selection, category_paths
 from queries.syntax import Term, leaves, parse
 
@@ -23,10 +23,6 @@ _HEADER = "# Themes: named searches. Each adds just the words listed for it, wha
 
 
 class ThemeError(QueryError):
-    pass
-
-
-class UnknownThemeError(ThemeError):
     pass
 
 
@@ -94,7 +90,7 @@ class ThemeStore:
     def get(self, theme_id: str) -> Theme:
         if theme := self.read().get(theme_id):
             return theme
-        raise UnknownThemeError("There is no such theme. It may have been deleted.")
+        raise NotFoundError("There is no such theme. It may have been deleted.")
 
     def add(self, theme: Theme) -> str:
         theme_id = field_name(theme.name).replace("_", "-")

@@ -26,6 +26,7 @@ class Answer(BaseModel):
 
 @router.get("")
 def show_review(request: Request, visitor: Editor, word: str = "") -> Response:
+    visitor.live  # noqa: B018 - a site without reports says so before the script asks for cards
     return view(request, "review.html", word=word)
 
 

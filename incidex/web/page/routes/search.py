@@ -13,18 +13,16 @@ from incidex.web.access.visitor import PartialReader, Reader, Visitor
 from incidex.web.errors import Refusal
 from incidex.web.page.address import Address
 from incidex.web.page.views import XLSX, attachment, go_to, language_of, view
-from indexer.errors import NoIndexError
 from queries.completion import completions, respellings
-from queries.errors import QueryError
+from queries.errors import NotFoundError, QueryError
 from queries.exports.reports import report_sheet, stamp_of, with_stamp
 from queries.exports.sheets import MOST_ROWS, Sheet, csv_chunks, write_workbook
 from queries.facets import facets_of, trend_of
 from queries.periods import last_day
 from queries.refining import with_all_words, within
 from queries.results import LAST_PAGE, PAGE_SIZE, results_of
-from queries.selection import TOPIC, category_paths
+from queries.selection import TOPIC, facet_paths
 from queries.syntax import LONGEST_QUERY
-from queries.themes.store import UnknownThemeError
 
 router = APIRouter()
 Asked = Annotated[Address, Query()]
@@ -37,9 +35,7 @@ def search(request: Request, visitor: PartialReader, at: Asked) -> Response:
         if at.within:
             return go_to(at.link(q=within(at.q, at.within), within=""))
         found = _found(visitor, at)
-    except NoIndexError:
-        return view(request, "welcome.html")
-    except UnknownThemeError:
+    except NotFoundError:
         raise
     except QueryError as error:
         return view(request, "search_refused.html", 400, at=at, message=str(error))
@@ -53,7 +49,7 @@ def _found(visitor: Visitor, at: Address) -> dict[str, Any]:
     has_topic = visitor.sees_all and TOPIC in at.values
     return {
         "results": results,
-        "facets": facets_of(selected, category_paths(live.record.columns), FACET_VALUES),
+        "facets": facets_of(selected, facet_paths(live.record.columns), FACET_VALUES),
         "trend": trend_of(selected, at.interval) if at.view == "plots" else None,
         "theme": at.saved_theme(visitor),
         "topic_names": dict(zip(live.model.topics.ids, live.model.topics.names(), strict=True))

@@ -1,0 +1,75 @@
+"""From an empty site to a search, with nothing but a browser."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import some_reports, wait_until
+from tests.web.page.browsing import barriers, count_on, csv_rows, download, follow, press, visit
+from tests.web.serving import served
+
+
+@pytest.fixture
+def server(browser, any_desk):
+    any_desk.configure("")
+    with served(any_desk) as running:
+        yield running
+
+
+def upload(page, path):
+    visit(page, "/upload")
+    page.get_by_label("Excel, CSV or JSON file").set_input_files(path)
+    press(page, "Check the columns")
+
+
+def figures(page):
+    expect(page.locator("h1")).to_have_text("The reports are in")
+    names, counts = (page.locator(f".figures {part}").all_text_contents() for part in ("dt", "dd"))
+    return {name: int(count) for name, count in zip(names, counts, strict=True) if count != "0"}
+
+
+def test_a_first_export_its_rejected_row_and_the_correction(page, server):
+    desk, rows = server.desk, [row | {"ward": f"secret{row['id']}"} for row in some_reports(200)]
+    rows[4] |= {"date": "someday", "text": "=1+1 zebra"}
+    expect(page.locator("h1")).to_have_text("No reports yet")
+    assert barriers(page) == []
+    upload(page, desk.folder / desk.write(rows))
+    assert [page.get_by_label(name, exact=True).input_value() for name in ("id", "text")] == ["id", "text"]
+    assert barriers(page) == []
+    page.get_by_label("date", exact=True).select_option("Date")
+    page.get_by_label("ward").select_option("Leave out")
+    with desk.site().locked():
+        press(page, "Index these reports")
+        expect(page.get_by_role("status")).to_contain_text("Waiting for another run")
+        assert barriers(page) == []
+    assert figures(page) == {"Added": 199, "Set aside": 1, "In the index": 199}
+    assert barriers(page) == []
+    assert "secret" not in str(desk.documents())
+
+    (rejected,) = csv_rows(download(page, "Download these rows"))
+    assert (rejected["Line"], rejected["id"], rejected["text"]) == ("6", "5", "'=1+1 zebra")
+    upload(page, desk.folder / desk.write([rejected | {"date": "2025-01-02"}], "corrected.csv"))
+    expect(page.locator("main")).to_contain_text("These are the columns of earlier exports.")
+    press(page, "Index these reports")
+    assert figures(page) == {"Added": 1, "In the index": 200}
+    outcome = page.url
+    follow(page, "Search")
+    assert count_on(page) == 200
+
+    desk.run("forget", "5")
+    wait_until(lambda: page.goto(outcome).status == 404)
+    assert visit(page, f"{outcome}/rejected.csv").status == 404
+
+
+def test_a_useless_file_or_choice_is_explained_and_indexes_nothing(page, server):
+    desk = server.desk
+    (desk.folder / "broken.xlsx").write_bytes(b"PK\x03\x04 not a workbook")
+    upload(page, desk.folder / "broken.xlsx")
+    expect(page.get_by_role("alert")).to_contain_text("broken.xlsx")
+    upload(page, desk.folder / desk.write(some_reports(20)))
+    page.get_by_label("text", exact=True).select_option("Leave out")
+    press(page, "Index these reports")
+    expect(page.get_by_role("alert")).to_have_text("Choose at least one column as the text.")
+    assert desk.indices() == []
+    for path in ("/themes", "/topics", "/alerts", "/pack", "/words", "/review"):
+        visit(page, path)
+        expect(page.locator("h1")).to_have_text("No reports yet")
