@@ -18,6 +18,12 @@ class SynonymSettings(BaseModel):
         le=20,
         description="How many related words a search of `text.related` adds to a word.",
     )
+    training_runs: int = Field(
+        default=1,
+        ge=1,
+        le=5,
+        description="How many runs of the word vectors must agree before context joins two words.",
+    )
     sentence_model: str | None = Field(
         default=None,
         description="A sentence-transformers model that helps to rank suggestions. Needs the `neural` extra.",

@@ -14,7 +14,7 @@ def entity_fields(
     wanted: WantedEntities, corpus: Corpus, thesaurus: Thesaurus, decisions: Decisions
 ) -> pl.DataFrame:
     """A column for each kind, with each report's distinct names, or null."""
-    mentions = {}
+    mentions: dict[str, pl.DataFrame] = {}
     if wanted.lists:
         expander = thesaurus.expander(decisions)
         mentions |= {kind: listed_names(entries, corpus, expander) for kind, entries in wanted.lists.items()}

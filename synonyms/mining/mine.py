@@ -7,7 +7,7 @@ import polars as pl
 
 from analyzers.corpus import Corpus
 from synonyms.mining.abbreviations import abbreviation_links, join_cut_words
-from synonyms.mining.contexts import Contexts
+from synonyms.mining.contexts import Contexts, Usage
 from synonyms.mining.extra_corpora import read_extra_corpora
 from synonyms.mining.misspellings import join_misspellings
 from synonyms.mining.morphology import join_derivations, join_forms, unseen_forms
@@ -43,8 +43,9 @@ def mine_thesaurus(
     vectors = train_word_vectors(texts, word_vectors)
     contexts = Contexts(texts, vectors)
     usage = contexts.of_words()
+    usages = [usage, *(_usage_anew(texts, word_vectors, run) for run in range(1, settings.training_runs))]
     seen = _with_found_names(describe_words(texts, language), texts, find_names)
-    vocabulary = Vocabulary(seen, unseen_forms(seen, language), usage, language)
+    vocabulary = Vocabulary(seen, unseen_forms(seen, language), usages, language)
     neighbouring = word_pairs(usage)
     apart = written_apart(vocabulary, neighbouring)
     doubtful = _join_families(vocabulary, apart)
@@ -81,7 +82,7 @@ def with_new_words(thesaurus: Thesaurus, corpus: Corpus, find_names: NameFinder 
     new = _with_found_names(describe_words(corpus, language).join(known, "word", "anti"), corpus, find_names)
     seen = pl.concat([known.with_columns(person="private"), new], how="diagonal")
     unseen = unseen_forms(new, language)
-    vocabulary = Vocabulary(seen, unseen.filter(~unseen.is_in(known["word"].implode())), None, language)
+    vocabulary = Vocabulary(seen, unseen.filter(~unseen.is_in(known["word"].implode())), [], language)
     vocabulary.settle(known)
     ids = vocabulary.table.select("word", "id")
     neighbouring = thesaurus.word_pairs.select("uses", left="first", right="second")
@@ -91,6 +92,11 @@ def with_new_words(thesaurus: Thesaurus, corpus: Corpus, find_names: NameFinder 
     _join_families(vocabulary, apart)
     links = pl.concat([thesaurus.links, split_links(vocabulary, apart).sort(pl.all())])
     return replace(thesaurus, words=vocabulary.words(), links=links)
+
+
+def _usage_anew(texts: Corpus, word_vectors: WordVectorSettings, run: int) -> Usage:
+    reseeded = word_vectors.model_copy(update={"seed": word_vectors.seed ^ run})
+    return Contexts(texts, train_word_vectors(texts, reseeded)).of_words()
 
 
 def _with_found_names(words: pl.DataFrame, corpus: Corpus, find_names: NameFinder | None) -> pl.DataFrame:

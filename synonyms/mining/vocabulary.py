@@ -54,9 +54,9 @@ def _general_frequency(words: pl.Series, language: str) -> pl.Series:
 
 
 class Vocabulary:
-    """The `seen` words, which `usage` has a row each for, and then forms that no report has."""
+    """The `seen` words, with a row each in each run's `usages`, and then forms that no report has."""
 
-    def __init__(self, seen: pl.DataFrame, unseen: pl.Series, usage: Usage | None, language: str) -> None:
+    def __init__(self, seen: pl.DataFrame, unseen: pl.Series, usages: list[Usage], language: str) -> None:
         self.language = language
         self.grammar = grammar_of(language)
         table = pl.concat([seen, unseen.to_frame("word")], how="diagonal")
@@ -68,7 +68,7 @@ class Vocabulary:
             length=pl.col("word").str.len_chars().cast(pl.Int64),
         ).with_columns(open=is_open(language))
         self.open = self.table.filter("open")
-        self._seen, self._usage = len(seen), usage
+        self._seen, self._usages = len(seen), usages
         self._parent = list(range(len(table)))
         self._kind: list[str | None] = [None] * len(table)
         self.settled = 0
@@ -95,12 +95,15 @@ class Vocabulary:
         return tally(self.heads()[: self._seen], np.arange(self._seen), (len(self.table), self._seen))
 
     def support(self, pairs: pl.DataFrame) -> pl.Series:
-        """What context says of each pair's two families: see `Usage.support`."""
-        if self._usage is None:
+        """What context says of each pair's two families, in the run that says least: see `Usage.support`."""
+        if not self._usages:
             return pl.zeros(len(pairs), eager=True)
         heads = self.heads()
         first, second = (heads[pairs[column].to_numpy()] for column in ("id", "id_other"))
-        return pl.Series(self._usage.pooled(self.membership()).support(first, second))
+        membership = self.membership()
+        return pl.Series(
+            np.min([usage.pooled(membership).support(first, second) for usage in self._usages], 0)
+        )
 
     def join(self, pairs: pl.DataFrame, kind: Kind) -> None:
         """Hangs the family of each `id` from `id_other`, in order, unless that would join opposites."""

@@ -126,3 +126,11 @@ def test_a_new_misspelling_is_found_after_a_sync(any_desk):
     any_desk.index(REPORTS)
     assert not any_desk.index([*REPORTS, "a fratcure"])["trained"]
     assert str(len(REPORTS) + 1) in any_desk.match("fracture")
+
+
+def test_retraining_lists_the_rules_that_it_added_and_dropped(any_desk):
+    any_desk.index([*REPORTS, "a fratcure"])
+    outcome = any_desk.index([*REPORTS, "a fractrue"], "--retrain")
+    changes = (any_desk.folder / "synonym-rules" / "changes.txt").read_text().splitlines()
+    assert {"+ fracture => fractrue", "- fracture => fratcure"} <= set(changes)
+    assert outcome["synonyms_added"] + outcome["synonyms_dropped"] == len(changes)

@@ -1,5 +1,6 @@
 import random
 
+import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -139,6 +140,15 @@ def test_a_short_form_with_two_senses_is_not_added_to_either():
     thesaurus = mine(["mental status (MS) fine", "multiple sclerosis (MS)", "MS worse"])
     assert "ms" not in found(thesaurus, "sclerosis") | found(thesaurus, "mental")
     assert "ms" in found(thesaurus, "sclerosis", "related")
+
+
+def test_a_second_run_drops_pairs_that_rested_on_chance(shared_data):
+    texts = pl.read_csv(shared_data / "msha.csv.gz", n_rows=3_000, infer_schema=False)["text"]
+    once, twice = (
+        rule_pairs(mine(texts, training_runs=runs).rules(Decisions(), 10_000).safe) for runs in (1, 2)
+    )
+    assert 0.9 * len(once) < len(twice) < len(once)
+    assert ("slipped", "slipping") in twice
 
 
 NAMED = [
