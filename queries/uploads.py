@@ -62,9 +62,9 @@ def columns_in_roles(table: Table, roles: list[str]) -> Columns:
     return Columns.model_validate({"id": next(iter(ids), None), "date": next(iter(dates), None), **named})
 
 
-def rejected_sheet(table: Table, rejected: list[Rejected], titles: list[str]) -> Sheet:
+def rejected_sheet(name: str, table: Table, rejected: list[Rejected], titles: list[str]) -> Sheet:
     """Each row's line and reason, under those titles, and then its cells, to correct and upload again."""
     wanted = table.lines.is_in(pl.Series([row.line for row in rejected], dtype=table.lines.dtype).implode())
     cells = dict(zip(table.lines.filter(wanted), table.frame.filter(wanted).iter_rows(), strict=True))
     rows: list[Row] = [[row.line, row.reason, *cells.get(row.line, [row.id])] for row in rejected]
-    return Sheet("", [*titles, *table.frame.columns], rows)
+    return Sheet(name, [*titles, *table.frame.columns], rows)

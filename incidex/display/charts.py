@@ -71,7 +71,7 @@ class Chart(BaseModel):
         from matplotlib.figure import Figure
 
         width, height, _ = _SIZES[self.shape]
-        left, bottom, right = (0, 0.02, 0) if self.shape == "spark" else (0.55, 0.3, 0.2)
+        left, bottom, right = (0, 0.02, 0) if self.shape == "spark" else (0.55, 0.3, 0.42)
         with _DRAWING, rc_context(_STYLE):
             figure, file = Figure((width, height)), io.BytesIO()
             axes = figure.add_axes(
@@ -107,7 +107,7 @@ class Chart(BaseModel):
         while len(starts) < len(self.n):
             starts.append(last_day(starts[-1], self.interval) + timedelta(1))
         step = ceil(len(starts) / _SIZES[self.shape][2])
-        places = range(step // 2, len(starts) - step // 3, step)
+        places = range((len(starts) - 1) % step, len(starts), step)
         axes.set_xticks(places, [language.period(starts[place], self.interval) for place in places])
         axes.yaxis.set_major_locator(MaxNLocator(4, integer=True, steps=[1, 2, 5, 10]))
         axes.yaxis.set_major_formatter(lambda value, _: language.number(value))

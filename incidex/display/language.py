@@ -32,7 +32,7 @@ class Language:
     def number(self, value: float | None, decimals: int = 0) -> str:
         if value is None:
             return "–"
-        return numbers.format_decimal(round(value, decimals), locale=self._locale, decimal_quantization=False)
+        return numbers.format_decimal(value, f"#,##{0:.{decimals}f}", self._locale)
 
     def day(self, day: date | None) -> str:
         return self.period(day, "day") if day else self.say("no date")

@@ -1,10 +1,13 @@
 """From an empty site to a search, with nothing but a browser."""
 
+from datetime import date
+
+import openpyxl
 import pytest
 from playwright.sync_api import expect
 
 from tests.support import some_reports, wait_until
-from tests.web.page.browsing import barriers, count_on, csv_rows, download, follow, press, visit
+from tests.web.page.browsing import barriers, count_on, download, follow, press, visit
 from tests.web.serving import served
 
 
@@ -29,6 +32,8 @@ def figures(page):
 
 def test_a_first_export_its_rejected_row_and_the_correction(page, server):
     desk, rows = server.desk, [row | {"ward": f"secret{row['id']}"} for row in some_reports(200)]
+    for row in rows:
+        row["date"] = f"{date.fromisoformat(row['date']):%d/%m/%Y}"
     rows[4] |= {"date": "someday", "text": "=1+1 zebra"}
     expect(page.locator("h1")).to_have_text("No reports yet")
     assert barriers(page) == []
@@ -45,19 +50,24 @@ def test_a_first_export_its_rejected_row_and_the_correction(page, server):
     assert barriers(page) == []
     assert "secret" not in str(desk.documents())
 
-    (rejected,) = csv_rows(download(page, "Download these rows"))
-    assert (rejected["Line"], rejected["id"], rejected["text"]) == ("6", "5", "'=1+1 zebra")
-    upload(page, desk.folder / desk.write([rejected | {"date": "2025-01-02"}], "corrected.csv"))
+    book = openpyxl.load_workbook(download(page, "Download these rows"))
+    rejected = dict(zip(*book.active.rows, strict=True))
+    cells = {title.value: cell for title, cell in rejected.items()}
+    assert (cells["Line"].value, cells["id"].value, cells["text"].data_type) == (6, "5", "s")
+    cells["date"].value = "02/01/2025"
+    book.save(desk.folder / "corrected.xlsx")
+    upload(page, desk.folder / "corrected.xlsx")
     expect(page.locator("main")).to_contain_text("These are the columns of earlier exports.")
     press(page, "Index these reports")
     assert figures(page) == {"Added": 1, "In the index": 200}
+    assert [desk.documents()["5"][field] for field in ("date", "text")] == ["2025-01-02", "=1+1 zebra"]
     outcome = page.url
     follow(page, "Search")
     assert count_on(page) == 200
 
     desk.run("forget", "5")
     wait_until(lambda: page.goto(outcome).status == 404)
-    assert visit(page, f"{outcome}/rejected.csv").status == 404
+    assert visit(page, f"{outcome}/rejected.xlsx").status == 404
 
 
 def test_a_useless_file_or_choice_is_explained_and_indexes_nothing(page, server):

@@ -1,5 +1,6 @@
 """Upload of an export: a preview of its columns, the run, and the rows that were set aside."""
 
+import io
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
@@ -7,9 +8,9 @@ from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
 from incidex.web.access.visitor import Editor
 from incidex.web.errors import Refusal
 from incidex.web.page.uploads import Uploads
-from incidex.web.page.views import attachment, go_to, language_of, view
+from incidex.web.page.views import XLSX, attachment, go_to, language_of, view
 from indexer.sources.errors import SourceError
-from queries.exports.sheets import csv_chunks
+from queries.exports.sheets import write_workbook
 from queries.uploads import column_previews, columns_in_roles, rejected_sheet
 
 router = APIRouter(prefix="/upload")
@@ -57,13 +58,14 @@ def start(visitor: Editor, uploads: Kept, upload_id: str, role: Annotated[list[s
     return go_to(f"/upload/{upload_id}")
 
 
-@router.get("/{upload_id}/rejected.csv")
+@router.get("/{upload_id}/rejected.xlsx")
 def download_rejected(request: Request, visitor: Editor, uploads: Kept, upload_id: str) -> Response:
+    """A workbook, since CSV would need an apostrophe before some cells, which the next upload would keep."""
     upload, say = uploads.get(visitor.name, upload_id), language_of(request).say
     if upload.outcome is None:
         raise Refusal(404, "This upload has not been indexed yet.")
-    sheet = rejected_sheet(upload.table, upload.outcome.rejected, [say("Line"), say("Reason")])
+    name, file = upload.columns.sheet or say("Set aside"), io.BytesIO()
+    titles = [say("Line"), say("Reason")]
+    write_workbook(file, [rejected_sheet(name, upload.table, upload.outcome.rejected, titles)])
     visitor.audit("rejected rows", rows=len(upload.outcome.rejected))
-    return Response(
-        b"".join(csv_chunks(sheet)), headers=attachment("rejected-rows.csv"), media_type="text/csv"
-    )
+    return Response(file.getvalue(), headers=attachment("rejected-rows.xlsx"), media_type=XLSX)

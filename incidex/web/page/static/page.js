@@ -16,6 +16,10 @@ onClick("[data-language]", ({ language }) => {
 if (matchMedia("(max-width: 52rem)").matches) all(".filters").forEach((filters) => (filters.open = false));
 matchMedia("(min-width: 52rem)").onchange = () => all(".filters").forEach((filters) => (filters.open = true));
 
+// On a narrow screen the menu scrolls sideways.
+const section = document.querySelector(".top [aria-current]");
+section?.parentNode.scrollTo(section.offsetLeft - innerWidth / 3, 0);
+
 // A chip or a filter is a link to a new page, where the focus goes back to it.
 const kept = [...all("[data-keep]")].find((link) => link.dataset.keep === sessionStorage.getItem("keep"));
 sessionStorage.removeItem("keep");
