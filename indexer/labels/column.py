@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from indexer.labels.calibration import Calibration, Guesses
 from indexer.labels.classes import class_key, merged_values
-from indexer.labels.classifiers.ensemble import Ensemble
+from indexer.labels.classifiers.choosing import Classifier
 from indexer.labels.inputs import Input, lacks_inputs
 from indexer.labels.storage import Array
 from indexer.labels.texts import Texts
@@ -37,7 +37,7 @@ class ColumnModel:
     classes: list[str]
     merge: dict[str, str]
     inputs: list[Input]
-    classifier: Ensemble
+    classifier: Classifier
     calibration: Calibration
     thresholds: Array
     held_out: HeldOut

@@ -1,11 +1,33 @@
 """The `[labels]` table of incidex.toml."""
 
+from typing import Literal
+
 from pydantic import BaseModel, ConfigDict, Field
+
+ClassifierName = Literal[
+    "ensemble",
+    "naive_bayes",
+    "knn",
+    "svm",
+    "mlp",
+    "light_voter",
+    "c_cnn",
+    "c_cnn_channels",
+    "mvcnn",
+    "mgnc_cnn",
+    "voter",
+]
+NEURAL_CLASSIFIERS = ["c_cnn", "c_cnn_channels", "mvcnn", "mgnc_cnn", "voter"]
 
 
 class LabelSettings(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
+    classifier: ClassifierName = Field(
+        default="ensemble",
+        description="What predicts the labels. The CNNs and `voter` need the extra `neural`. "
+        "`incidex evaluate --compare` tries each.",
+    )
     target_precision: float = Field(
         default=0.95,
         gt=0,

@@ -8,7 +8,7 @@ from indexer.labels import notes
 from indexer.labels.acceptance import judge
 from indexer.labels.calibration import Calibration
 from indexer.labels.classes import class_matrix, label_columns
-from indexer.labels.classifiers.fitting import cross_fit
+from indexer.labels.classifiers.choosing import fit_classifier
 from indexer.labels.classifiers.task import Targets
 from indexer.labels.column import ColumnModel, HeldOut
 from indexer.labels.examples import FEWEST_EXAMPLES, Examples, class_sets
@@ -61,7 +61,9 @@ def _add_column(
 
     targets = Targets(truth, several=bool(np.mean(np.diff(truth.indptr) > 1) >= SHARE_WITH_SEVERAL))
     read_names = Reading.of(Corpus.of([name[:LONGEST_NAME_READ] for name in names]), texts.language)
-    classifier, shortlist = cross_fit(whole.reading(examples.rows), read_names, targets, examples.edges)
+    classifier, shortlist = fit_classifier(
+        settings.classifier, whole.reading(examples.rows), read_names, targets, examples.edges
+    )
     calibration = Calibration.fit(shortlist, truth, targets.several)
     guesses = calibration.guesses(shortlist)
     verdict = judge(column, names, guesses, truth, examples.latest, settings.target_precision)

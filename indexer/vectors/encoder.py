@@ -3,6 +3,8 @@
 import json
 from dataclasses import dataclass
 from pathlib import Path
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,19 +14,28 @@ from indexer.vectors.pretrained import Pretrained
 from indexer.vectors.table import WordTable
 from synonyms.vectors.svd import unit_rows
 
+if TYPE_CHECKING:
+    from indexer.vectors.inferring import Inferring
+
 _PARTS = "parts.json"
+_LEARNED_PARTS = {
+    "learned": "indexer.vectors.table:WordTable",
+    "par2vec": "indexer.vectors.par2vec:Par2Vec",
+    "topicvec": "indexer.vectors.topicvec:TopicVec",
+    "doc2sent2vec": "indexer.vectors.doc2sent2vec:Doc2Sent2Vec",
+}
 
 
 @dataclass(frozen=True, eq=False)
 class Encoder:
     """Has at least one of its two parts."""
 
-    learned: WordTable | None
+    learned: "WordTable | Inferring | None"
     pretrained: Pretrained | None = None
 
     @property
-    def _parts(self) -> dict[str, WordTable | Pretrained]:
-        parts = {"learned": self.learned, "pretrained": self.pretrained}
+    def _parts(self) -> "dict[str, WordTable | Inferring | Pretrained]":
+        parts = {getattr(self.learned, "name", "learned"): self.learned, "pretrained": self.pretrained}
         return {name: part for name, part in parts.items() if part}
 
     @property
@@ -44,7 +55,10 @@ class Encoder:
 
 def load_encoder(folder: Path) -> Encoder:
     parts = json.loads((folder / _PARTS).read_text())
+    learned = (
+        resolve_name(kind).load(folder / name) for name, kind in _LEARNED_PARTS.items() if name in parts
+    )
     return Encoder(
-        WordTable.load(folder / "learned") if "learned" in parts else None,
+        next(learned, None),
         Pretrained.load(folder / "pretrained") if "pretrained" in parts else None,
     )

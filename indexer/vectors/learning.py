@@ -35,7 +35,7 @@ def learn_table(
     word_vectors: WordVectorSettings,
     labels: LabelSettings,
 ) -> WordTable:
-    corpus, seed = _shared_stems(words, language), word_vectors.seed
+    corpus, seed = shared_stems(words, language), word_vectors.seed
     counts = corpus.counts.log1p()
     sample = counts[np.random.default_rng(seed).permutation(len(corpus))[:_REPORTS_SAMPLED]]
     views = [_scaled(view, sample, 1) for view in _text_views(corpus, counts, settings, word_vectors)]
@@ -47,7 +47,7 @@ def learn_table(
     return WordTable(Lexicon(language, corpus.words), _reduced(np.hstack(views), sample, settings.dimensions))
 
 
-def _shared_stems(corpus: Corpus, language: str) -> Corpus:
+def shared_stems(corpus: Corpus, language: str) -> Corpus:
     """The texts as stems, less those that stand in one text only and so link none to another."""
     names, stem_of_word = np.unique(np.array(stems(corpus.words, language), object), return_inverse=True)
     tokens = stem_of_word.astype(np.int32)[corpus.tokens]

@@ -1,18 +1,29 @@
 """Learns the encoder from the reports."""
 
+from pkgutil import resolve_name
+
 import numpy as np
 import polars as pl
 
 from analyzers.corpus import Corpus
 from indexer.labels.settings import LabelSettings
 from indexer.vectors.encoder import Encoder
-from indexer.vectors.learning import learn_table
+from indexer.vectors.learning import learn_table, shared_stems
 from indexer.vectors.pretrained import Pretrained
 from indexer.vectors.settings import VectorSettings
 from synonyms.vectors.settings import WordVectorSettings
 
 FEWEST_REPORTS = 20
 FEWEST_SHARED_WORDS = 20
+# By name, so that a method's library is imported only when it is chosen.
+_OTHER_METHODS = {
+    "idf_average": "indexer.vectors.plain_tables:learn_idf_average",
+    "lsi": "indexer.vectors.plain_tables:learn_lsi",
+    "par2vec_dm": "indexer.vectors.par2vec:learn_distributed_memory",
+    "par2vec_dbow": "indexer.vectors.par2vec:learn_bag_of_words",
+    "topicvec": "indexer.vectors.topicvec:TopicVec.learn",
+    "doc2sent2vec": "indexer.vectors.doc2sent2vec:Doc2Sent2Vec.learn",
+}
 
 
 def shortage(corpus: Corpus) -> str | None:
@@ -41,4 +52,8 @@ def train_encoder(
     pretrained = Pretrained.load(settings.pretrained) if settings.pretrained else None
     if shortage(corpus) or (pretrained and settings.pretrained_alone):
         return Encoder(None, pretrained) if pretrained else None
-    return Encoder(learn_table(corpus, reports, language, settings, word_vectors, labels), pretrained)
+    if settings.method == "blend":
+        return Encoder(learn_table(corpus, reports, language, settings, word_vectors, labels), pretrained)
+    learn = resolve_name(_OTHER_METHODS[settings.method])
+    as_long = word_vectors.model_copy(update={"dimensions": settings.dimensions})
+    return Encoder(learn(shared_stems(corpus, language), language, as_long), pretrained)

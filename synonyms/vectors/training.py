@@ -39,3 +39,11 @@ def train_word_vectors(corpus: Corpus, settings: WordVectorSettings) -> WordVect
         if vectors.size:
             return WordVectors(list(compress(corpus.words, kept)), vectors)
     return WordVectors([], np.zeros((0, 0), np.float32))
+
+
+def vector_table(corpus: Corpus, settings: WordVectorSettings) -> NDArray[np.float32]:
+    """A row of the full length for each of the corpus's words, with zeros where nothing was learned."""
+    trained = train_word_vectors(corpus, settings)
+    table = np.zeros((len(corpus.words), settings.dimensions), np.float32)
+    table[[corpus.word_ids[word] for word in trained.words], : trained.vectors.shape[1]] = trained.vectors
+    return table

@@ -1,0 +1,1 @@
+"""The classifiers that Bosch (2017) compared, one module each."""
