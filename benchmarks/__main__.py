@@ -23,6 +23,7 @@ BENCHMARKS = [
     "similar_reports",
     "labels",
     "word_vectors",
+    "methods",
     "synonym_safety",
 ]
 

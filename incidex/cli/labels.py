@@ -1,15 +1,19 @@
 """`incidex predict` and `incidex evaluate`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from incidex.cli.output import JsonOption, open_site, print_json, say, warn
 
 if TYPE_CHECKING:
+    import polars as pl
+
+    from indexer.evaluation.comparison.ranking import Comparison
     from indexer.evaluation.evaluation import ColumnEvaluation
     from indexer.labels.explanation import Explanation
+    from indexer.site import Site
 
 _CLASSES_SHOWN = 15
 _FAINTEST_ALTERNATIVE = 0.01
@@ -61,24 +65,75 @@ def _show_explanation(column: str, explanation: "Explanation") -> None:
 
 
 def evaluate(
+    compare: Annotated[
+        bool, typer.Option("--compare", help="Rank all methods of vectors and labels.")
+    ] = False,
+    method: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME", help="Compare only this method, or all of word_vectors, vectors or labels."
+        ),
+    ] = None,
+    split: Annotated[
+        Literal["later", "folds"] | None,
+        typer.Option(
+            help="Compare on the latest fifth (the default), or in 10 folds, which takes 10 times as long."
+        ),
+    ] = None,
+    label: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="Compare on this label, not the first.")
+    ] = None,
+    reports: Annotated[
+        int | None,
+        typer.Option(min=100, help="Compare on this many of the latest reports, not 5,000 at most."),
+    ] = None,
+    pretrained: Annotated[
+        str | None, typer.Option(metavar="MODEL", help="Also compare this sentence-transformers model.")
+    ] = None,
     out: Annotated[Path, typer.Option(dir_okay=False, help="The HTML report.")] = Path("evaluation.html"),
     as_json: JsonOption = False,
 ) -> None:
     """Measure how well the labels are predicted on this site's later reports."""
-    from indexer.evaluation import evaluation
-    from indexer.evaluation.report import report_html
-    from indexer.records import read_index
-    from indexer.saved import replace_text
-    from indexer.training import training_sample
-
     if not out.parent.is_dir():
         raise typer.BadParameter(f"There is no folder {out.parent}.", param_hint="--out")
+    if not compare and any([method, split, label, reports, pretrained]):
+        raise typer.BadParameter("--method, --split, --label, --reports and --pretrained need --compare.")
+    if not compare:
+        _evaluate(open_site(), out, as_json)
+        return
+    from indexer.evaluation.comparison import ranking
+    from indexer.evaluation.comparison.methods import choose_methods
+    from indexer.evaluation.comparison.task import Task
+    from indexer.evaluation.report import comparison_html
+    from indexer.saved import replace_text
+    from indexer.sources.settings import field_name
+
     site = open_site()
+    methods, notes = choose_methods(site.settings, method or [], pretrained)
+    task = Task.of(_training_reports(site), site.settings, label and field_name(label), reports)
+    result = ranking.compare(task, methods, split or "later", site.progress)
+    result.notes += notes
+    replace_text(out, comparison_html(result))
+    (print_json if as_json else _show_comparison)(result)
+    warn(f"The report is in {out}.")
+
+
+def _training_reports(site: "Site") -> "pl.DataFrame":
+    from indexer.records import read_index
+    from indexer.training import training_sample
+
     live = site.live()
+    reports = read_index(live.engine, live.index, live.record.columns)
+    return training_sample(reports, site.settings.most_training_reports)
+
+
+def _evaluate(site: "Site", out: Path, as_json: bool) -> None:
+    from indexer.evaluation import evaluation
+    from indexer.evaluation.report import report_html
+    from indexer.saved import replace_text
+
     with site.progress.step("Learning from the earlier reports, and trying the later ones"):
-        reports = read_index(live.engine, live.index, live.record.columns)
-        sample = training_sample(reports, site.settings.most_training_reports)
-        result = evaluation.evaluate(sample, site.settings.language, site.settings.labels)
+        result = evaluation.evaluate(_training_reports(site), site.settings.language, site.settings.labels)
     replace_text(out, report_html(result))
     if as_json:
         print_json(result)
@@ -105,3 +160,21 @@ def _show_evaluation(it: "ColumnEvaluation") -> None:
     for note in it.notes:
         say(f"  {note}")
     say()
+
+
+def _show_comparison(comparison: "Comparison") -> None:
+    from indexer.evaluation.measures import percent
+
+    say(comparison.summary)
+    for ranking in comparison.rankings:
+        say(f"\n{ranking.title}. {ranking.judged_by}")
+        say(f"  {'right':>6}{'macro F1':>10}{'triplets':>10}{'CPU s':>8}{'reports/s':>11}")
+        for it in ranking.results:
+            quality = f"{percent(it.accuracy):>6}{percent(it.macro_f1):>10}{percent(it.triplets):>10}"
+            name = f"{it.method} (in use)" if it.in_use else it.method
+            say(f"  {quality}{it.seconds:>8.1f}{it.reports_a_second:>11,}  {name}")
+        say(f"  {ranking.verdict}")
+    say("\nThe winners' settings, for incidex.toml. `incidex index --retrain` puts them to use.\n")
+    say(comparison.toml)
+    for note in comparison.notes:
+        warn(note)

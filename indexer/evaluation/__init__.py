@@ -1,1 +1,1 @@
-"""How well the labels are predicted on a site's own later reports."""
+"""How well the labels are predicted on a site's own later reports, and which methods do best there."""

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 from analyzers.corpus import Corpus
 from indexer.evaluation import measures
@@ -61,11 +60,7 @@ class Evaluation:
 
 
 def evaluate(reports: pl.DataFrame, language: str, settings: LabelSettings) -> Evaluation:
-    if not (columns := label_columns(reports)):
-        raise EvaluationError(
-            "There are no labels to evaluate. Name some with `incidex index --label COLUMN`."
-        )
-    texts = Texts(Corpus.of(reports["text"]), language)
+    columns, texts = columns_to_judge(reports), Texts(Corpus.of(reports["text"]), language)
     evaluation = Evaluation(settings.target_precision, [], [])
     for column in columns:
         outcome = _evaluate_column(column, texts, reports, settings)
@@ -74,6 +69,12 @@ def evaluate(reports: pl.DataFrame, language: str, settings: LabelSettings) -> E
         else:
             evaluation.notes.append(outcome)
     return evaluation
+
+
+def columns_to_judge(reports: pl.DataFrame) -> list[str]:
+    if columns := label_columns(reports):
+        return columns
+    raise EvaluationError("There are no labels to evaluate. Name some with `incidex index --label COLUMN`.")
 
 
 def _evaluate_column(
@@ -98,10 +99,14 @@ def _evaluate_column(
     unseen = Texts(texts.corpus.take(later), texts.language).with_inputs(reports[later], model.inputs)
     guesses = model.guesses(unseen)
     sure = model.accepted(guesses, unseen, reports[later])
-    classes, confidences = _renumbered(model, names)[guesses.classes], guesses.confidences
+    classes, confidences = renumbered(model, names)[guesses.classes], guesses.confidences
     right, several = are_true(classes, truth), model.calibration.several
-    said = _matrix(classes, (np.arange(classes.shape[1]) == 0) | (several & (confidences >= 0.5)), len(names))
-    figures = measures.class_figures(names, matrix[earlier], truth, said, _matrix(classes, sure, len(names)))
+    said = measures.said_matrix(
+        classes, (np.arange(classes.shape[1]) == 0) | (several & (confidences >= 0.5)), len(names)
+    )
+    figures = measures.class_figures(
+        names, matrix[earlier], truth, said, measures.said_matrix(classes, sure, len(names))
+    )
     commonest, bins = (
         max(figures, key=lambda figure: figure.earlier),
         measures.confidence_bins(confidences[:, 0], right[:, 0]),
@@ -128,15 +133,10 @@ def _evaluate_column(
     )
 
 
-def _renumbered(model: ColumnModel, names: list[str]) -> NDArray[np.int64]:
+def renumbered(model: ColumnModel, names: list[str]) -> NDArray[np.int64]:
     """Each of the model's classes as a place in `names`, which also holds those of the later reports."""
     places = {class_key(name): place for place, name in enumerate(names)}
     return np.array([places[class_key(name)] for name in model.classes])
-
-
-def _matrix(classes: NDArray[np.integer], chosen: NDArray[np.bool_], class_count: int) -> csr_array:
-    cells = np.nonzero(chosen)[0], classes[chosen]
-    return csr_array((np.ones(chosen.sum()), cells), shape=(len(classes), class_count))
 
 
 def _period(reports: pl.DataFrame) -> Period:

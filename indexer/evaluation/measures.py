@@ -61,6 +61,12 @@ def percent(fraction: float | None) -> str:
     return "-" if fraction is None else f"{fraction:.1%}"
 
 
+def said_matrix(classes: NDArray[np.integer], chosen: NDArray[np.bool_], class_count: int) -> csr_array:
+    """1 for each report's chosen classes."""
+    cells = np.nonzero(chosen)[0], classes[chosen]
+    return csr_array((np.ones(chosen.sum()), cells), shape=(len(classes), class_count))
+
+
 def class_figures(
     names: list[str], earlier: csr_array, later: csr_array, predicted: csr_array, accepted: csr_array
 ) -> list[ClassFigures]:

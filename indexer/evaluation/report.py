@@ -1,6 +1,7 @@
 """An evaluation as one HTML file that loads nothing and runs nothing."""
 
 from base64 import b64encode
+from typing import TYPE_CHECKING
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -8,14 +9,23 @@ from indexer.evaluation.evaluation import Evaluation
 from indexer.evaluation.measures import percent
 from indexer.evaluation.plots import MOST_CLASSES_DRAWN, plots_of
 
+if TYPE_CHECKING:
+    from indexer.evaluation.comparison.ranking import Comparison
+
 
 def report_html(evaluation: Evaluation) -> str:
+    return _rendered("report.html", evaluation=evaluation, plots_of=plots_of, most_drawn=MOST_CLASSES_DRAWN)
+
+
+def comparison_html(comparison: "Comparison") -> str:
+    return _rendered("comparison.html", comparison=comparison)
+
+
+def _rendered(template: str, **values: object) -> str:
     loader = PackageLoader("indexer.evaluation", ".")
     environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     environment.filters |= {"percent": percent, "count": "{:,}".format, "image": _data_address}
-    return environment.get_template("report.html").render(
-        evaluation=evaluation, plots_of=plots_of, most_drawn=MOST_CLASSES_DRAWN
-    )
+    return environment.get_template(template).render(values)
 
 
 def _data_address(svg: bytes) -> str:

@@ -1,0 +1,1 @@
+"""Every method of each kind, tried on the same reports."""
