@@ -35,7 +35,7 @@ class Grammar(BaseModel):
     noun_endings: Rewrites = []
     verb_endings: Rewrites = []
     shortest_verb: int = 3  # letters of a base
-    adverb_ending: str = ""  # a word that takes it is an adjective
+    adjective_endings: Words = frozenset()  # only adjectives take them, and they keep the meaning
     impossible_forms: str = "^$"  # matches "BASE FORM"
     participle_prefix: str = "^$"  # what follows its first group is dropped before the endings below apply
     participle_endings: Rewrites = []

@@ -66,6 +66,9 @@ def _from_context(vocabulary: Vocabulary, terms: Terms) -> pl.DataFrame:
     pairs = pairs.filter(_SIZE <= 6, _LONG.str.len_chars() >= _SIZE + 2, ~_LONG.str.starts_with(_SHORT + " "))
     slash = 0.1 * _SHORT.str.contains("/")  # It says that this is short for something.
     closeness = pl.col("wide") + pl.col("narrow") + slash - 0.08 * pl.col("rank").log1p()
+    # Two or three letters fit many words, so a few uses prove little.
+    closeness -= 0.12 * ((_SIZE <= 3) & (pl.col("reports") < 25))
+    closeness -= 0.1 * ((_SIZE == 2) & ~_SHORT.str.contains("[x/]"))
     margin = (closeness - _needed_closeness(pairs, vocabulary, terms)).cast(pl.Float64)
     return pairs.select("short", "long", margin=margin, is_word=_IS_WORD).drop_nulls()
 

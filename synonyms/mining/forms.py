@@ -64,8 +64,9 @@ def likely_forms(lexemes: pl.DataFrame, language: str) -> pl.Series:
     """The dictionary's forms of each `base`, given its `reports` and whether it was seen as a `verb`."""
     grammar, words = grammar_of(language), lexemes["base"]
     verbs = lexemes.filter("verb")["base"]
-    # Used this often and never inflected as a verb, a word is none in these reports.
-    no_verbs = lexemes.filter(~pl.col("verb"), pl.col("reports") >= 10)["base"]
+    # Never inflected as a verb here, a word is none if it is used often, or the dictionary cannot tell.
+    is_rare = general_frequency(words, language) < EVERYDAY
+    no_verbs = lexemes.filter(~pl.col("verb"), (pl.col("reports") >= 10) | is_rare)["base"]
     made = pl.concat(
         [
             with_other_endings(words, grammar.noun_endings + grammar.verb_endings).drop("root"),
@@ -75,13 +76,13 @@ def likely_forms(lexemes: pl.DataFrame, language: str) -> pl.Series:
     made = made.with_columns(general=general_frequency(made["other"], language)).filter(_GENERAL > 0)
     confirmed = bases(made["other"].unique(), words, language).rename({"word": "other", "other": "word"})
     made = made.join(confirmed, ["word", "other"]).filter(~pl.col("verb") | ~_WORD.is_in(no_verbs.implode()))
-    # "Visuals" and "fells" are nouns of their own, not forms of an adjective or of a past tense.
-    is_adjective = general_frequency(made["word"] + grammar.adverb_ending, language) >= EVERYDAY // 2
-    is_form = _WORD.is_in([form for _, form in grammar.irregular_forms])
-    is_no_noun = is_form | (is_adjective & bool(grammar.adverb_ending))
-    made = made.filter(~is_no_noun | _WORD.is_in(verbs.implode()))
+    # "Ills" and "fells" are nouns of their own, not forms of an adjective or of a past tense.
+    is_no_noun = _WORD.is_in([form for _, form in grammar.irregular_forms])
+    for ending in grammar.adjective_endings:
+        is_no_noun |= general_frequency(made["word"] + ending, language) >= 2 * HARDLY_USED
+    made = made.filter(pl.col("verb") | ~is_no_noun)
     # The dictionary also has "brights" and "handing", which are no reason to expand "bright" and "hand".
-    rarest = pl.when(pl.col("verb") & ~_WORD.is_in(verbs.implode())).then(5).otherwise(40)
+    rarest = pl.when(pl.col("verb") & ~_WORD.is_in(verbs.implode())).then(2).otherwise(40)
     # A short form that is hardly used, such as "jags", is as likely to be another word.
     made = made.filter((_GENERAL > HARDLY_USED) | (_OTHER.str.len_chars() > 6))
     return made.filter(_GENERAL * rarest >= general_frequency(made["word"], language))["other"].unique()

@@ -114,6 +114,10 @@ def join_derivations(vocabulary: Vocabulary) -> pl.DataFrame:
     pairs = pairs.filter(
         pl.all_horizontal(are_words) | (_ROOT >= 6), ~is_technical | (_ROOT + pl.col("prior") > 2)
     )
+    # A word that everyone knows has other senses too (contract, incident), so context must speak for it.
+    is_plain = pl.col("other").str.contains(f"(?:{'|'.join(grammar.adjective_endings) or '^'})$")
+    may_differ = (pl.max_horizontal("general", "general_other") > 10 * EVERYDAY) & ~is_plain
+    prior = pl.when(may_differ).then(prior.clip(upper_bound=-0.4)).otherwise(prior)
     pairs = pairs.with_columns(odds=prior + vocabulary.support(pairs))
     pairs = pairs.sort("odds", descending=True, maintain_order=True)
     vocabulary.join(
