@@ -1,8 +1,10 @@
 import json
 import shutil
 import subprocess
+import sys
 from contextlib import chdir
 
+import httpx
 import pytest
 from typer.testing import CliRunner
 
@@ -10,6 +12,7 @@ from analyzers.errors import LanguageError
 from incidex.cli import app
 from incidex.errors import ConfigError
 from indexer.engine.connect import connect
+from tests.support import free_port
 
 OWN_SETTINGS = '[engine]\nurl = "http://127.0.0.1:1"\n'
 
@@ -59,6 +62,23 @@ def test_it_repeats_here_and_elsewhere_and_doubles_nothing(tour, folder, tmp_pat
         again = json.loads(demo(place, "--json"))
         assert (again["indexed"]["reports"], again["indexed"]["added"]) == (4000, 0)
         assert again["search"]["matches"] == tour["search"]["matches"]
+
+
+@pytest.mark.usefixtures("tour")
+def test_it_can_end_by_serving_the_page_with_themes_and_an_alert(folder):
+    command = [sys.executable, "-m", "incidex", "demo", "--serve", "--port", str(free_port())]
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            link = next(line.split()[1] for line in process.stdout if line.startswith("Open http"))
+            with httpx.Client(follow_redirects=True, trust_env=False, timeout=120) as browser:
+                home = browser.get(link)
+                pack = browser.get(home.url.join("/pack")).text
+                alerts = browser.get(home.url.join("/alerts")).text
+        finally:
+            process.terminate()
+    assert "4,000 reports" in home.text
+    assert "Theme: Anticoagulants" in pack
+    assert 'href="/alerts/' in alerts
 
 
 @pytest.mark.usefixtures("local_engine")
