@@ -9,9 +9,8 @@ def within(query: str, further: str) -> str:
     return " AND ".join(f"({written(node)})" if isinstance(node, Or) else written(node) for node in nodes)
 
 
-def with_all_words(query: str) -> str | None:
+def with_all_words(node: Node) -> str | None:
     """None unless the query is words side by side, of which any will do."""
-    node = parse(query)
     return written(And(node.parts)) if isinstance(node, Side) else None
 
 

@@ -80,11 +80,17 @@ class Chart(BaseModel):
             if self.limits:
                 self._draw_course(axes, *self.limits)
             else:
-                axes.bar(range(len(self.n)), self.n, width=0.78, color=_ACCENT, linewidth=0, zorder=2)
+                self._draw_bars(axes)
             axes.set(xlim=(-0.6, len(self.n) - 0.4), ylim=(0, max(1, *self.n, *(self.limits or [])) * 1.08))
             self._label(axes)
             figure.savefig(file, format="svg", transparent=True, metadata={"Date": None, "Creator": None})
         return file.getvalue()
+
+    def _draw_bars(self, axes: "Axes") -> None:
+        """As one outline, which draws several times faster than a shape for each bar."""
+        edges = [place + side for place in range(len(self.n)) for side in (-0.39, 0.39)]
+        heights = [height for count in self.n for height in (count, 0)][:-1]
+        axes.stairs(heights, edges, fill=True, color=_ACCENT, linewidth=0, zorder=2)
 
     def _draw_course(self, axes: "Axes", lower: float, mean: float, upper: float) -> None:
         signals = [place for place in range(len(self.n)) if place in self.signals]

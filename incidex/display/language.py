@@ -2,10 +2,10 @@
 
 import tomllib
 from datetime import date
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
-from babel import dates, numbers
+from babel import Locale, dates, numbers
 
 from queries.periods import Interval
 
@@ -17,7 +17,7 @@ _PERIODS = {"day": "d MMM y", "week": "d MMM y", "month": "MMM y", "quarter": "Q
 class Language:
     def __init__(self, code: str) -> None:
         self.code = code
-        self._locale = _LOCALES[code]
+        self._locale = Locale.parse(_LOCALES[code])
         path = Path(__file__).with_name(f"{code}.toml")
         self.texts: dict[str, str] = {} if code == "en" else tomllib.loads(path.read_text(encoding="utf-8"))
 
@@ -30,9 +30,7 @@ class Language:
         return self.say(one if n == 1 else many, n=self.number(n), **values)
 
     def number(self, value: float | None, decimals: int = 0) -> str:
-        if value is None:
-            return "–"
-        return numbers.format_decimal(value, f"#,##{0:.{decimals}f}", self._locale)
+        return "–" if value is None else _number(value, decimals, self._locale)
 
     def day(self, day: date | None) -> str:
         return self.period(day, "day") if day else self.say("no date")
@@ -42,6 +40,11 @@ class Language:
 
     def period(self, start: date, interval: Interval = "month") -> str:
         return dates.format_date(start, _PERIODS[interval], self._locale)
+
+
+@lru_cache(maxsize=10_000)
+def _number(value: float, decimals: int, locale: Locale) -> str:
+    return numbers.format_decimal(value, f"#,##{0:.{decimals}f}", locale)
 
 
 @cache

@@ -8,6 +8,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 
 from incidex.display.language import NAMES, Language, first_known
 from incidex.display.templating import environment
+from incidex.web.page.assets import address_of
 
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
@@ -24,6 +25,7 @@ def view(request: Request, template: str, status: int = 200, **values: Any) -> R
     shared = {
         "visitor": getattr(request.state, "visitor", None),
         "section": request.url.path.split("/")[1],
+        "asset": address_of,
         "languages": NAMES,
         "can_sign_out": config.web.sign_in != "proxy",
     }

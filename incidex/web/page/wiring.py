@@ -1,11 +1,8 @@
 """Adds the page to the app."""
 
-from pathlib import Path
-
 from fastapi import FastAPI
-from fastapi.staticfiles import StaticFiles
 
-from incidex.display.templating import STATIC_FOLDER
+from incidex.web.page.assets import Assets
 from incidex.web.page.routes import (
     alerts,
     pack,
@@ -27,6 +24,4 @@ def add_page(app: FastAPI) -> None:
     app.state.rating_work = Work()
     for part in (search, reports, themes, topics, alerts, pack, upload, review, words, rating):
         app.include_router(part.router, include_in_schema=False)
-    files = StaticFiles(directory=Path(__file__).with_name("static"))
-    files.all_directories.append(STATIC_FOLDER)
-    app.mount("/static", files)
+    app.mount("/static", Assets())

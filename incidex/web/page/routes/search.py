@@ -45,7 +45,7 @@ def search(request: Request, visitor: PartialReader, at: Asked) -> Response:
 
 def _found(visitor: Visitor, at: Address) -> dict[str, Any]:
     selected, live = at.selected(visitor), visitor.live
-    results = results_of(selected, at.order, at.page)
+    results = results_of(selected, at.order if at.view == "list" else "newest", at.page)
     has_topic = visitor.sees_all and TOPIC in at.values
     return {
         "results": results,
@@ -56,7 +56,7 @@ def _found(visitor: Visitor, at: Address) -> dict[str, Any]:
         if has_topic
         else {},
         "respellings": respellings(selected) if visitor.sees_all and not results.matches else [],
-        "all_words": with_all_words(at.q),
+        "all_words": selected.keywords and with_all_words(selected.keywords.node),
         "pages": min(-(-results.matches // PAGE_SIZE), LAST_PAGE),
     }
 
