@@ -1,5 +1,7 @@
 """Short forms: cut words (inj), skeletons (fx, h/a) and initials (SOB)."""
 
+from itertools import chain
+
 import polars as pl
 from rapidfuzz.distance import LCSseq
 from rapidfuzz.process import cpdist
@@ -77,6 +79,7 @@ def _needed_closeness(pairs: pl.DataFrame, vocabulary: Vocabulary, terms: Terms)
     """Less for each letter that agrees, more for a word with a meaning of its own; null if it cannot be."""
     rest = pairs.select(_LONG.str.slice(_SIZE)).to_series()
     is_combining_form = _SHORT.str.ends_with("o") & (_SIZE > 4) & (pl.col("general") == 0)
+    is_combining_form |= _SHORT.is_in(list(chain(*vocabulary.grammar.opposing_prefixes))) & (_SIZE > 3)
     is_cut = _LONG.str.starts_with(_SHORT) & (rest.str.len_chars() >= 3)
     is_cut &= ~_adds_meaning(rest, vocabulary) & ~is_combining_form
     # "Lymph" is nearly always followed by "node", so it does not stand for anything alone.

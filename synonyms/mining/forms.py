@@ -82,7 +82,9 @@ def likely_forms(lexemes: pl.DataFrame, language: str) -> pl.Series:
         is_no_noun |= general_frequency(made["word"] + ending, language) >= 2 * HARDLY_USED
     made = made.filter(pl.col("verb") | ~is_no_noun)
     # The dictionary also has "brights" and "handing", which are no reason to expand "bright" and "hand".
-    rarest = pl.when(pl.col("verb") & ~_WORD.is_in(verbs.implode())).then(2).otherwise(40)
+    rarest = (
+        pl.when(pl.col("verb") & ~_WORD.is_in(verbs.implode())).then(2).when("verb").then(40).otherwise(15)
+    )
     # A short form that is hardly used, such as "jags", is as likely to be another word.
     made = made.filter((_GENERAL > HARDLY_USED) | (_OTHER.str.len_chars() > 6))
     return made.filter(_GENERAL * rarest >= general_frequency(made["word"], language))["other"].unique()

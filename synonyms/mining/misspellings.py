@@ -34,6 +34,8 @@ def join_misspellings(vocabulary: Vocabulary, apart: pl.DataFrame) -> pl.DataFra
     # A capitalised unknown word is taken for a name, unless its capital is easily explained.
     is_no_name = ~pl.col("private") | ((pl.col("capitalised_other") > 0.1) & (_LENGTH >= 6))
     is_no_name |= ~pl.col("in_a_sentence") & (_LENGTH >= 7) & (_EDITS == 1) & (pl.col("general_other") > 0)
+    # Nor is a brand that keeps its capital, such as Pegson, a slip for a common word.
+    is_no_name &= (_REPORTS < 2) | (pl.col("capitalised") - pl.col("capitalised_other") < 0.7)
     is_sure = (pl.col("odds") > 0) & (pl.col("lead") >= _CLEAR_LEAD) & is_no_name
     vocabulary.join(best.filter(is_sure).sort("id"), Kind.MISSPELLING)
     return best.filter(~is_sure, ~pl.col("private"), pl.col("odds") > -1).select("id", "id_other")

@@ -49,11 +49,11 @@ def join_forms(vocabulary: Vocabulary) -> None:
     forms = forms.filter(is_listed | ~pl.col("verb") | ~is_listed.any().over("other", _WORD.str.tail(2)))
     # A word with forms of its own may be no form itself: "wens" is not from "wen".
     is_a_base = _WORD.is_in(pl.col("other").filter(pl.col("reports") > 0).implode())
-    is_a_base &= (pl.col("length") <= 5) | (pl.min_horizontal("reports", "reports_other") >= 3)
+    is_a_base &= (pl.col("length") <= 5) | (pl.col("reports_other") > 5 * pl.col("verb"))
     # Nor is "felted" from "feel".
     is_of_a_form = pl.col("other").is_in([form for _, form in vocabulary.grammar.irregular_forms])
     is_doubtful = is_a_base | is_of_a_form | (pl.col("length_other") <= 2)
-    forms = forms.filter(~is_doubtful | (vocabulary.support(forms) > 0))
+    forms = forms.filter(~is_doubtful | (1.5 * ~pl.col("verb") < vocabulary.support(forms)))
     vocabulary.join(forms.filter(~pl.col("verb")), Kind.FORM)
     _join_verb_forms(vocabulary, forms.filter("verb", ~pl.col("acronym_other")))
     vocabulary.join(vocabulary.pairs(regional_spellings(words["word"], vocabulary.language)), Kind.REGIONAL)
@@ -72,9 +72,11 @@ def _join_verb_forms(vocabulary: Vocabulary, forms: pl.DataFrame) -> None:
     heads = vocabulary.heads()
     uses = np.bincount(heads, vocabulary.table["reports"].to_numpy(), len(heads))
     of_verb, of_base = (uses[heads[chief[column].to_numpy()]] for column in ("id", "id_other"))
-    is_stray = pl.Series((of_verb > 0) & (of_base >= 5 * of_verb))
+    is_stray = pl.Series((of_verb > 0) & (of_base >= 4 * of_verb))
     is_noun = (pl.col("after_article_other") > 0.25) | has_senses
-    needed = pl.when(is_stray).then(0.1).when(is_noun).then(-0.4).otherwise(-2.5)
+    needed = (
+        pl.when(is_stray & is_noun).then(1).when(is_stray).then(0.3).when(is_noun).then(-0.4).otherwise(-2.5)
+    )
     vocabulary.join(chief.filter(needed < vocabulary.support(chief)), Kind.FORM)
 
 
