@@ -62,7 +62,7 @@ def pairs_of(rules: list[Rule]) -> set[tuple[str, str]]:
 
 def sample_of(pairs: set[tuple[str, str]]) -> list[tuple[str, str]]:
     """Random by a seeded hash, so that a small change of the rules leaves most of the sample labelled."""
-    return sorted(pairs, key=lambda pair: blake2b("\t".join(pair).encode(), key=b"5").digest())[:SAMPLE]
+    return sorted(pairs, key=lambda pair: blake2b("\t".join(pair).encode(), key=b"6").digest())[:SAMPLE]
 
 
 def _losing_queries(site: BenchSite, reports: pl.DataFrame) -> str:

@@ -27,6 +27,10 @@ def join_misspellings(vocabulary: Vocabulary, apart: pl.DataFrame) -> pl.DataFra
     # Two words in one are likelier than two slips and, where compounds are joined, than most single slips.
     is_likelier = (_EDITS == 1) & (_is_easy_slip() | (not joints))
     pairs = pairs.filter(~pl.col("id").is_in(compounds.implode()) | is_likelier)
+    # "Unawake" is made of a prefix and a word, so it is no slip for "unaware".
+    negated = vocabulary.opposites.join(usual.filter("is_real"), left_on="id_other", right_on="id")
+    negated = negated.join(unknown, "id", suffix="_own").filter(pl.col("length_own") >= _LENGTH + 2)
+    pairs = pairs.filter(~pl.col("id").is_in(negated["id"].implode()) | _is_easy_slip())
     pairs = pairs.join(vocabulary.opposites, ["id", "id_other"], "anti")
     pairs = pairs.with_columns(odds=_prior() + vocabulary.support(pairs).clip(-2.5, 3))
     best = _best_readings(pairs).join(apart.group_by("id").agg(pl.col("uses").max()), "id", "left")

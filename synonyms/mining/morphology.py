@@ -62,7 +62,9 @@ def join_forms(vocabulary: Vocabulary) -> None:
 def _join_verb_forms(vocabulary: Vocabulary, forms: pl.DataFrame) -> None:
     """First with each other, then with a base that may be a noun of another meaning (hand, handed)."""
     is_noun = (pl.col("after_article") > 0.3) & (pl.col("length") <= 7)
-    forms = forms.filter(~is_noun | (vocabulary.support(forms) > 0))
+    # A form that no dictionary has, of a word that is no verb there, is some other slip: throating.
+    is_invented = (pl.col("general") == 0).all().over("id_other") & (pl.col("general_other") >= EVERYDAY)
+    forms = forms.filter(~(is_noun | is_invented) | (1.5 * is_invented < vocabulary.support(forms)))
     forms = forms.with_columns(base="id_other", id_other=_ID.sort_by("reports", "id").last().over("id_other"))
     vocabulary.join(forms.filter(vocabulary.support(forms) > -3.5), Kind.FORM)
     chief = forms.filter(pl.col("id_other") == _ID).with_columns(id_other="base")
@@ -75,7 +77,7 @@ def _join_verb_forms(vocabulary: Vocabulary, forms: pl.DataFrame) -> None:
     is_stray = pl.Series((of_verb > 0) & (of_base >= 4 * of_verb))
     is_noun = (pl.col("after_article_other") > 0.25) | has_senses
     needed = (
-        pl.when(is_stray & is_noun).then(1).when(is_stray).then(0.3).when(is_noun).then(-0.4).otherwise(-2.5)
+        pl.when(is_stray & is_noun).then(2).when(is_stray).then(0.3).when(is_noun).then(-0.4).otherwise(-2.5)
     )
     vocabulary.join(chief.filter(needed < vocabulary.support(chief)), Kind.FORM)
 

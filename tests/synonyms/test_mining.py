@@ -88,7 +88,8 @@ def test_a_stray_verb_does_not_join_a_much_used_noun_on_spelling_alone():
     assert "lunged" not in found(mine(["lung", "lungs"] * 5 + ["lunged"]), "lung")
 
 
-def test_two_words_in_one_are_not_taken_for_two_slips():
+def test_a_word_with_known_parts_is_not_taken_for_a_slip():
+    assert "unawake" not in found(mine(["unaware"] * 30 + ["unawake", "awake"]), "unaware")
     assert "turnhead" not in found(mine(["turned"] * 30 + ["turnhead", "turn", "head"]), "turned")
 
 
