@@ -39,7 +39,12 @@ def back_up(site: Site, path: Path, own_files: list[str]) -> int:
                     reports.write_parquet(entry)
                 for file in model.rglob("*"):
                     archive.write(file, Path(_MODEL) / file.relative_to(model))
-                for name in [*own_files, site.decisions_file.name, FORGOTTEN_FILE]:
+                for name in [
+                    *own_files,
+                    *site.settings.entities.own_lists,
+                    site.decisions_file.name,
+                    FORGOTTEN_FILE,
+                ]:
                     if (site.folder / name).exists():
                         archive.write(site.folder / name, f"{_FILES}/{name}")
             draft.replace(path)
@@ -69,6 +74,7 @@ class Backup:
                 )
             for file in self.files.rglob("*"):
                 if file.is_file() and not (own := site.folder / file.relative_to(self.files)).exists():
+                    own.parent.mkdir(parents=True, exist_ok=True)
                     shutil.copyfile(file, own)
             list_as_forgotten(site, self.record.forgotten)
             erased, outcome = forgotten(site, None), Outcome()

@@ -12,7 +12,7 @@ import polars as pl
 from analyzers.corpus import Case, Corpus
 from indexer.entities.errors import EntityError
 
-# The tagger reads some tens of passages a second, so it gets a few for each word rather than all the text.
+# The tagger reads about ten passages a second, so it gets a few for each word rather than all the text.
 PASSAGES_A_WORD = 3
 _WORDS_AROUND = 8
 _LONGEST_PASSAGE = 500

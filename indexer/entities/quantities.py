@@ -7,7 +7,7 @@ from indexer.entities.settings import Quantity
 # Each unit as it is shown, and then its other spellings. A lone F, M or L is more often a sex or a side.
 _UNITS: dict[Quantity, str] = {
     "dose": """mg milligram milligrams, mcg ug µg μg microgram micrograms, g gram grams, ng, mmol, mEq,
-        ml cc milliliter milliliters millilitre millilitres, units unit iu ie eenheden""",
+        ml cc milliliter milliliters millilitre millilitres, units iu ie eenheden""",
     "measure": """mmHg, bpm, mmol/l, mg/dl, mg/l, g/dl, g/l, %, °C, °F, degrees degree graden,
         kg kilo kilos kilogram kilograms, lb lbs pound pounds, mm, cm, km, meter meters metre metres,
         inch inches, ft foot feet, liter liters litre litres, l/min, volt volts, psi, mph, km/h km/u""",

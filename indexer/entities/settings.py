@@ -24,6 +24,11 @@ class EntitySettings(BaseModel):
         "topics and alerts. Needs the `neural` extra.",
     )
 
+    @property
+    def own_lists(self) -> set[str]:
+        """The files inside the site's folder."""
+        return {path.as_posix() for path in self.lists.values() if not path.anchor and ".." not in path.parts}
+
     @model_validator(mode="after")
     def _check_kinds(self) -> Self:
         for kind in self.lists:

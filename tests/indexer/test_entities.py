@@ -1,4 +1,5 @@
 import json
+import shutil
 import sys
 
 import polars as pl
@@ -127,6 +128,20 @@ def test_entities_follow_syncs_the_lists_and_a_rollback(desk):
     desk.run("rollback")
     assert not having(desk, "drug", "Heparin")
     assert "28" in having(desk, "drug", "Paracetamol")
+
+
+def test_a_backup_brings_the_lists_along(any_desk):
+    drugs = any_desk.folder / "lists" / "drugs.txt"
+    drugs.parent.mkdir()
+    drugs.write_text("Paracetamol\n")
+    any_desk.configure('[entities]\nlists = {drug = "lists/drugs.txt"}')
+    any_desk.index(["paracetamol late", "a fall"])
+    any_desk.run("backup", "site.zip")
+    any_desk.clear()
+    shutil.rmtree(drugs.parent)
+    any_desk.run("restore", "site.zip")
+    assert having(any_desk, "drug", "Paracetamol") == {"1"}
+    assert drugs.read_text() == "Paracetamol\n"
 
 
 def test_without_the_extra_the_tagger_names_the_install_command(monkeypatch):
