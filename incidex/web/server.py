@@ -25,7 +25,7 @@ def serve(service: Service, port: int, announce: Callable[[str], None]) -> None:
         # uvicorn raises the signal again once it has stopped, which would cut our own ending short.
         for ending in (signal.SIGINT, signal.SIGTERM):
             signal.signal(ending, server.handle_exit)
-        with service.running(), kept_warm(service.site):
+        with service.running(), kept_warm(app.state.web.index):
             announce(link(app.state.web, listener))
             server.run([listener])
 

@@ -7,7 +7,8 @@ from contextlib import contextmanager, suppress
 
 from analyzers.errors import IncidexError
 from incidex.service.logs import described, log
-from indexer.site import Live, Site
+from incidex.web.live import LiveIndex
+from indexer.site import Live
 from queries.reports import hits_of
 from queries.search import search
 from queries.similar import similar_to_text
@@ -16,14 +17,14 @@ LOOK_EVERY_SECONDS = 3
 
 
 @contextmanager
-def kept_warm(site: Site) -> Iterator[None]:
+def kept_warm(index: LiveIndex) -> Iterator[None]:
     stop, loaded = threading.Event(), None
 
     def look() -> None:
         nonlocal loaded
         # Whoever next asks for the index is told what is wrong with it.
         with suppress(IncidexError):
-            live = site.live()
+            live = index.get()
             if loaded != (current := (live.record.model, live.record.rules_from)):
                 loaded = current
                 _use(live)

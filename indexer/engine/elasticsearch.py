@@ -9,11 +9,11 @@ import polars as pl
 from numpy.typing import NDArray
 
 from indexer.engine.client import Client
-from indexer.engine.engine import MOST_RULES, Engine, Json, RulesByTier
+from indexer.engine.engine import GRAPH, MOST_RULES, Engine, Json, RulesByTier
 from indexer.engine.errors import RequestError
 
 # Up to here a scan of all vectors is quick enough, and far quicker to index than a graph.
-MOST_REPORTS_SCANNED = 200_000
+MOST_REPORTS_SCANNED = 50_000
 
 
 class Elasticsearch(Engine):
@@ -24,13 +24,8 @@ class Elasticsearch(Engine):
         self._takes_base64 = tuple(map(int, version.split(".")[:2])) >= (9, 3)
 
     def vector_mapping(self, dimensions: int, reports: int) -> Json:
-        kind = "flat" if reports <= MOST_REPORTS_SCANNED else "hnsw"
-        return {
-            "type": "dense_vector",
-            "dims": dimensions,
-            "similarity": "cosine",
-            "index_options": {"type": kind},
-        }
+        options = {"type": "flat"} if reports <= MOST_REPORTS_SCANNED else {"type": "hnsw", **GRAPH}
+        return {"type": "dense_vector", "dims": dimensions, "similarity": "cosine", "index_options": options}
 
     def knn_query(self, vector: NDArray[np.float32], k: int, filters: list[Json]) -> Json:
         candidates = min(max(4 * k, 200), 10_000)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analyzers.analysis import search_analyzer
-from indexer.engine.engine import Engine, Json, RulesByTier
+from indexer.engine.engine import GRAPH, Engine, Json, RulesByTier
 
 _WRITE_BLOCK = "index.blocks.write"
 # OpenSearch refuses an empty list of rules.
@@ -18,8 +18,7 @@ class OpenSearch(Engine):
     vector_index_settings: ClassVar[Json] = {"index.knn": True}
 
     def vector_mapping(self, dimensions: int, reports: int) -> Json:
-        graph = {"m": 16, "ef_construction": 64}
-        method = {"name": "hnsw", "engine": "lucene", "space_type": "cosinesimil", "parameters": graph}
+        method = {"name": "hnsw", "engine": "lucene", "space_type": "cosinesimil", "parameters": GRAPH}
         return {"type": "knn_vector", "dimension": dimensions, "method": method}
 
     def knn_query(self, vector: NDArray[np.float32], k: int, filters: list[Json]) -> Json:

@@ -16,7 +16,11 @@ def test_no_request_causes_a_server_error_or_an_undocumented_answer(server, mode
 
     def check(case):
         headers = {"Authorization": server.http.headers["authorization"]}
-        statuses.add(case.call_and_validate(base_url=server.url, headers=headers, checks=CHECKS).status_code)
+        statuses.add(
+            case.call_and_validate(
+                base_url=server.url, headers=headers, checks=CHECKS, timeout=120
+            ).status_code
+        )
 
     document = schemathesis.openapi.from_dict(server.http.get("/api/openapi.json").json())
     for operation in document.get_all_operations():
