@@ -7,3 +7,8 @@ class IncidexError(Exception):
 
 class LanguageError(IncidexError):
     pass
+
+
+class MissingExtraError(IncidexError):
+    def __init__(self, what: str) -> None:
+        super().__init__(f"{what} needs the extra `neural`. In Incidex's clone, run: pip install '.[neural]'")

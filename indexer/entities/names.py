@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 
 from analyzers.corpus import Case, Corpus
+from analyzers.errors import MissingExtraError
 from indexer.entities.errors import EntityError
 
 # The tagger reads about ten passages a second, so it gets a few for each word rather than all the text.
@@ -62,7 +63,7 @@ class NameTagger:
                 model_kwargs={"use_safetensors": True},
             )
         except ImportError as error:
-            raise EntityError("entities.name_tagger needs an extra: install `incidex[neural]`.") from error
+            raise MissingExtraError("The setting entities.name_tagger") from error
         except (OSError, ValueError) as error:
             raise EntityError(
                 f"Cannot load entities.name_tagger {self.name_or_folder!r}. Give the name or folder of a "

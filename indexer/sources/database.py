@@ -20,7 +20,7 @@ _READ_ONLY = {
     "mariadb": "START TRANSACTION READ ONLY",
     "oracle": "SET TRANSACTION READ ONLY",
 }
-_PACKAGES = {"psycopg": "'incidex[postgresql]'", "psycopg2": "psycopg2-binary", "MySQLdb": "mysqlclient"}
+_PACKAGES = {"psycopg": "'psycopg[binary]'", "psycopg2": "psycopg2-binary", "MySQLdb": "mysqlclient"}
 # Other messages of a database may quote a row.
 _HARMLESS = re.compile(
     r"(?:no such (?:table|column|function): [\w.]+|(?:relation|column) [\w.\"]+ does not exist"

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analyzers.corpus import Corpus
+from analyzers.errors import MissingExtraError
 from indexer.vectors.errors import EncoderError
 from synonyms.vectors.svd import unit_rows
 
@@ -24,10 +25,7 @@ class Pretrained:
         try:
             from sentence_transformers import SentenceTransformer
         except ImportError as error:
-            raise EncoderError(
-                "The setting vectors.pretrained needs sentence-transformers. Install Incidex with that "
-                "extra: `pip install 'incidex[neural]'`, or `uv tool install '.[neural]'` in its checkout."
-            ) from error
+            raise MissingExtraError("The setting vectors.pretrained") from error
         try:
             return cls(SentenceTransformer(str(name_or_folder)))
         except (OSError, ValueError) as error:

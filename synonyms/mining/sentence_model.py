@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 
+from analyzers.errors import MissingExtraError
 from synonyms.errors import SynonymsError
 from synonyms.mining.terms import PAIR, Terms
 
@@ -20,7 +21,7 @@ def close_in_meaning(terms: Terms, model_name: str | None) -> pl.DataFrame:
 
         model = SentenceTransformer(model_name)
     except ImportError as error:
-        raise SynonymsError("synonyms.sentence_model needs an extra: install `incidex[neural]`.") from error
+        raise MissingExtraError("The setting synonyms.sentence_model") from error
     except (OSError, ValueError) as error:
         raise SynonymsError(
             f"Cannot load synonyms.sentence_model {model_name!r}. Give a model's name or folder."

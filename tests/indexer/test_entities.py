@@ -7,6 +7,7 @@ import pytest
 from pydantic import ValidationError
 
 from analyzers.corpus import Corpus
+from analyzers.errors import MissingExtraError
 from indexer.entities.errors import EntityError
 from indexer.entities.fields import entity_fields
 from indexer.entities.names import NameTagger
@@ -146,7 +147,7 @@ def test_a_backup_brings_the_lists_along(any_desk):
 
 def test_without_the_extra_the_tagger_names_the_install_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "transformers", None)
-    with pytest.raises(EntityError, match=r"incidex\[neural\]"):
+    with pytest.raises(MissingExtraError, match=r"install '.\[neural\]'"):
         NameTagger(TAGGER)(Corpus.of(["Hunter fell"]), pl.Series(["hunter"]))
 
 

@@ -68,10 +68,11 @@ class Uploads:
             raise Refusal(404, "This upload is no longer kept. Upload the file again.")
         return upload
 
-    def start(self, upload: Upload, roles: Columns) -> None:
+    def start(self, upload: Upload, roles: Columns, date_format: str) -> None:
         def index() -> None:
             # The usual columns keep the site's way of writing dates, numbers and several labels.
             upload.columns = upload.columns.model_copy(update=roles.model_dump(include={*ROLES}))
+            upload.columns.date_format = date_format or upload.columns.date_format
             request = IndexRequest(table=upload.table, columns=upload.columns.model_dump())
             upload.outcome = IndexJob(self._folder, request, upload).run()
 

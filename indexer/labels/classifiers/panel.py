@@ -8,10 +8,10 @@ from typing import Self
 
 import numpy as np
 
+from analyzers.errors import MissingExtraError
 from indexer.labels.classifiers.classic.lesson import Lesson, Member, as_corpus
 from indexer.labels.classifiers.ensemble import SCORES_AT_ONCE, SHORTLIST, SHORTLIST_OF_SEVERAL
 from indexer.labels.classifiers.task import Shortlist, Targets
-from indexer.labels.errors import LabelError
 from indexer.labels.features.ragged import Rows, Vocabulary
 from indexer.labels.features.reading import Reading
 from indexer.labels.storage import Array
@@ -66,10 +66,7 @@ def member(name: str) -> Member:
     try:
         found: Member = resolve_name(f"indexer.labels.classifiers.classic.{_MEMBERS[name]}")()
     except ModuleNotFoundError as error:
-        raise LabelError(
-            f"The classifier {name} needs {error.name}. Install Incidex with the extra `neural`: "
-            "`pip install 'incidex[neural]'`, or `uv tool install '.[neural]'` in its checkout."
-        ) from error
+        raise MissingExtraError(f"The classifier {name}") from error
     return found
 
 

@@ -16,10 +16,10 @@ from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
 from analyzers.corpus import Corpus
+from analyzers.errors import MissingExtraError
 from indexer.labels.classifiers.classic.lesson import Lesson, as_corpus
 from indexer.labels.classifiers.panel import Panel, member
 from indexer.labels.classifiers.task import Targets
-from indexer.labels.errors import LabelError
 from indexer.labels.features.reading import Reading
 from indexer.labels.labeller import Labeller
 from indexer.labels.settings import NEURAL_CLASSIFIERS, ClassifierName, LabelSettings
@@ -194,7 +194,7 @@ def test_mgnc_constrains_each_channel_apart():
 def test_without_the_extra_the_message_names_the_install_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
     monkeypatch.delitem(sys.modules, "indexer.labels.classifiers.classic.cnn", raising=False)
-    with pytest.raises(LabelError, match=r"install 'incidex\[neural\]'"):
+    with pytest.raises(MissingExtraError, match=r"install '.\[neural\]'"):
         learn("voter", frame(ROWS))
 
 

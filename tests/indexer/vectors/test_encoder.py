@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 from sklearn.linear_model import Ridge
 
 from analyzers.corpus import Corpus
+from analyzers.errors import MissingExtraError
 from indexer.labels.settings import LabelSettings
 from indexer.vectors.encoder import load_encoder
 from indexer.vectors.errors import EncoderError
@@ -145,7 +146,7 @@ def test_little_or_repeated_text_gives_sound_vectors_of_the_size_asked(
 
 def test_without_the_extra_the_message_names_the_install_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "sentence_transformers", None)
-    with pytest.raises(EncoderError, match=r"install 'incidex\[neural\]'"):
+    with pytest.raises(MissingExtraError, match=r"install '.\[neural\]'"):
         trained(pretrained=MINILM)
 
 

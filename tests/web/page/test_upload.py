@@ -83,3 +83,15 @@ def test_a_useless_file_or_choice_is_explained_and_indexes_nothing(page, server)
     for path in ("/themes", "/topics", "/alerts", "/pack", "/words", "/review"):
         visit(page, path)
         expect(page.locator("h1")).to_have_text("No reports yet")
+
+
+def test_dates_that_fit_both_readings_are_settled_on_the_page(page, server):
+    desk = server.desk
+    upload(page, desk.folder / desk.write([{"id": "1", "text": "fell from the bed", "date": "03/04/2026"}]))
+    page.get_by_label("date", exact=True).select_option("Date")
+    press(page, "Index these reports")
+    expect(page.get_by_role("alert")).to_contain_text("day first")
+    page.get_by_label("Meaning of 03/04").select_option("3 April")
+    press(page, "Index these reports")
+    assert figures(page) == {"Added": 1, "In the index": 1}
+    assert [document["date"] for document in desk.documents().values()] == ["2026-04-03"]

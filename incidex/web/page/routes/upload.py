@@ -1,7 +1,7 @@
 """Upload of an export: a preview of its columns, the run, and the rows that were set aside."""
 
 import io
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
 
@@ -48,10 +48,16 @@ def show_upload(request: Request, visitor: Editor, uploads: Kept, upload_id: str
 
 
 @router.post("/{upload_id}")
-def start(visitor: Editor, uploads: Kept, upload_id: str, role: Annotated[list[str], Form()]) -> Response:
+def start(
+    visitor: Editor,
+    uploads: Kept,
+    upload_id: str,
+    role: Annotated[list[str], Form()],
+    date_format: Annotated[Literal["", "%d/%m/%Y", "%m/%d/%Y"], Form()] = "",
+) -> Response:
     upload = uploads.get(visitor.name, upload_id)
     try:
-        uploads.start(upload, columns_in_roles(upload.table, role))
+        uploads.start(upload, columns_in_roles(upload.table, role), date_format)
         visitor.audit("upload", rows=len(upload.table.frame))
     except SourceError as error:
         upload.problem = str(error)
