@@ -15,14 +15,14 @@ from synonyms.rules import Rule, rule_pairs
 
 COLLECTIONS = {"vaers_1990s": "en", "msha": "en", "neiss": "en", "nl_dekamer": "nl"}
 SAMPLE = 200
-# Beside the data folder, as it holds the data's words: `first`, `second` and `same`, which is yes or no.
+# Model-labelled pairs: `first`, `second` and `same`, which is yes or no.
 LABELS = "synonym_labels.tsv"
 
 
 def run(bench: Bench) -> None:
     opposed = pl.read_csv(bench.data / "lists/antonyms_en.tsv", separator="\t", quote_char=None)
     antonyms = {tuple(sorted(row[:2])) for row in opposed.iter_rows()}
-    labels = _labels(bench.data.parent / LABELS)
+    labels = _labels(Path(__file__).with_name(LABELS))
     rows = []
     for name, language in COLLECTIONS.items():
         reports = bench.reports(name).select("id", "text")
@@ -39,7 +39,7 @@ def run(bench: Bench) -> None:
 
 
 def _labels(file: Path) -> dict[tuple[str, str], bool]:
-    rows = pl.read_csv(file, separator="\t", infer_schema=False).iter_rows() if file.exists() else []
+    rows = pl.read_csv(file, separator="\t", infer_schema=False).iter_rows()
     return {(first, second): same == "yes" for first, second, same in rows}
 
 
