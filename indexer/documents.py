@@ -5,6 +5,7 @@ They are written a column at a time, since a Python dict for each report would t
 
 from collections.abc import Sequence
 
+import numpy as np
 import polars as pl
 
 from analyzers.corpus import Corpus
@@ -25,7 +26,9 @@ def enriched(site: Site, model: Model, reports: pl.DataFrame) -> pl.DataFrame:
         parts.append(entity_fields(model.entities, corpus, model.thesaurus, site.decisions()))
     if model.encoder:
         vectors = model.encoder.encode(corpus)
-        values = pl.when(pl.Series(vectors.any(axis=1))).then(site.engine.vector_values(vectors))
+        values = pl.when(pl.Series(np.count_nonzero(vectors, axis=1)) > 0).then(
+            site.engine.vector_values(vectors)
+        )
         parts.append(pl.select(vector=values))
     return pl.concat(parts, how="horizontal")
 

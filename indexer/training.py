@@ -49,8 +49,8 @@ def train(site: Site, reports: pl.DataFrame) -> Model:
         labeller = labelling.result()
     if len(sample) < len(reports):
         with site.progress.step("Reading the other reports for their spellings"):
-            for part in reports.join(sample, "key", "anti").sort("key").iter_slices(REPORTS_READ_AT_ONCE):
-                thesaurus = thesaurus.with_new_words(Corpus.of(part["text"]), site.find_names)
+            for others in reports.join(sample, "key", "anti").sort("key").iter_slices(REPORTS_READ_AT_ONCE):
+                thesaurus = thesaurus.with_new_words(Corpus.of(others["text"]), site.find_names)
     too_little = None if encoder else shortage(corpus)
     manifest = Manifest(
         trained_at=datetime.now(UTC),

@@ -15,7 +15,7 @@ _NO_RULES = ["# none"]
 
 class OpenSearch(Engine):
     name = "OpenSearch"
-    # With derived source, one scroll can close the vectors' file for all later searches (k-NN issue 3191).
+    # Vectors that are derived for `_source` can lose their file, and then searches fail (k-NN issue 3191).
     vector_index_settings: ClassVar[Json] = {"index.knn": True, "index.knn.derived_source.enabled": False}
 
     def vector_mapping(self, dimensions: int, reports: int) -> Json:

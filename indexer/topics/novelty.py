@@ -29,5 +29,5 @@ def new_words(corpus: Corpus, words: pl.DataFrame, days: pl.Series, uses: pl.Dat
     mentions = corpus.counts[:, candidates["place"].to_numpy()].tocoo()
     found = candidates[mentions.col].with_columns(row=mentions.row, day=days.gather(mentions.row))
     is_recent = (pl.col("day") - pl.col("first")).dt.total_days() < NEW_FOR_DAYS
-    fresh = found.filter(pl.col("is_known").is_null() | is_recent)
+    fresh: pl.DataFrame = found.filter(pl.col("is_known").is_null() | is_recent)
     return fresh.group_by(pl.col("row").cast(pl.UInt32)).agg(new_words=pl.col("word").sort())

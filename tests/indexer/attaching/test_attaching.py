@@ -148,7 +148,10 @@ def test_a_read_only_index_is_refused_and_can_be_attached_later(system):
     assert system.match("vomiting") == {0, 1}
 
 
-def test_ctrl_c_waits_until_the_index_is_open(system):
+def test_ctrl_c_waits_until_the_index_is_open(system, request):
+    # A shell's background job inherits an ignored Ctrl-C.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, inherited))
     system.create(TEXTS)
     opening = TheirIndex.open
 
