@@ -15,7 +15,7 @@ SPECIAL = {
     "dashes": "---",
     "marked": "  😀 Café [bold]<b>lift</b>[/bold] \x1b[31m café\n",
     "twin": "nurse found patient on wet floor beside the toilet after he slipped and hurt his left hip",
-    "other-twin": "Nurse found patient on wet floor beside the toilet after he slipped and hurt his right hip",
+    "twin2": "Nurse found patient on wet floor beside the toilet after he slipped and hurt his right hip",
 }
 
 

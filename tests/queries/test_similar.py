@@ -43,7 +43,7 @@ def test_filters_apply_inside_the_search(live):
 
 def test_a_near_duplicate_is_first_and_marked(live):
     first, *others = similar_to_report(live, "twin").hits
-    assert (first.key, first.near_duplicate) == ("other-twin", True)
+    assert (first.key, first.near_duplicate) == ("twin2", True)
     assert not any(hit.near_duplicate for hit in others)
 
 
