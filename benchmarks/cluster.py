@@ -41,6 +41,9 @@ def run(bench: Bench) -> None:
                     count,
                 )
             sleep(0.02)
+        if stopping is None:
+            raise RuntimeError("The sync ended before a node could be stopped.")
+        stopping.result()
         again = site.run("index")
         ids = [hit["_id"] for hits in engine.scan(site.alias, {"_source": False}) for hit in hits]
         rows = [
