@@ -6,6 +6,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import polars as pl
 
@@ -26,12 +28,16 @@ def measure(command: Sequence[str | Path], folder: Path) -> tuple[float, float]:
     return watch.seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
+def _index_msha(bench: Bench) -> tuple[float, float]:
+    with bench.site() as site:
+        options = [*COLUMNS, "--date", "date", "--label", "body_part", *site.where]
+        return measure([*INCIDEX, "index", bench.path("msha"), *options], site.folder)
+
+
 def main_job(bench: Bench) -> None:
     path, runs = bench.path("msha"), {}
     for _ in range(ROUNDS):
-        with bench.site() as site:
-            options = [*COLUMNS, "--date", "date", "--label", "body_part", *site.where]
-            runs.setdefault("Incidex", []).append(measure([*INCIDEX, "index", path, *options], site.folder))
+        runs.setdefault("Incidex", []).append(_index_msha(bench))
         if bench.engine.name == "Elasticsearch":  # The recipe uses its client and its synonym sets.
             with bench.site() as site:
                 recipe = [
@@ -45,6 +51,8 @@ def main_job(bench: Bench) -> None:
                 ]
                 runs.setdefault("thesis recipe", []).append(measure(recipe, PROJECT))
             bench.engine.client.request("DELETE", f"/_synonyms/{site.alias}")
+    with TemporaryDirectory() as empty, patch.dict(os.environ, NUMBA_CACHE_DIR=empty):
+        runs["Incidex, once after installing, as it compiles"] = [_index_msha(bench)]
     ours = median(seconds for seconds, _ in runs["Incidex"])
     rows = []
     for name, results in runs.items():

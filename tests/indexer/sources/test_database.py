@@ -122,7 +122,7 @@ def test_a_missing_sqlite_file_is_not_created(tmp_path):
 def test_a_missing_driver_names_its_install_command(database):
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(sys.modules, "psycopg", None)
-        with pytest.raises(SourceError, match=r"install 'incidex\[postgresql\]'"):
+        with pytest.raises(SourceError, match=r"install 'psycopg\[binary\]'"):
             database.query("SELECT 1")
 
 
