@@ -1,5 +1,7 @@
 """The command line. Commands import what they need when they run, so that help is instant."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -61,6 +63,9 @@ app.add_typer(engine.app, name="engine")
 def main() -> None:
     # Our own threads already fill the cores, and idle BLAS threads spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports make very many lasting objects, and the default would search them for garbage over and over.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         app()
     except (IncidexError, OSError) as error:

@@ -1,7 +1,6 @@
 """Topics' ids: made of a topic's first words, and handed on to its successor at each training."""
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from indexer.topics.factors import Matrix
 from synonyms.vectors.svd import unit_rows
@@ -12,6 +11,8 @@ LEAST_LIKENESS = 0.6
 
 def inherited_ids(topics: Matrix, earlier: Matrix, earlier_ids: list[str]) -> dict[int, str]:
     """Both sets of topics are over the same terms."""
+    from scipy.optimize import linear_sum_assignment
+
     likeness = topics @ unit_rows(earlier).T
     pairs = zip(*linear_sum_assignment(likeness, maximize=True), strict=True)
     return {int(new): earlier_ids[old] for new, old in pairs if likeness[new, old] >= LEAST_LIKENESS}
