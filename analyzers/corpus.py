@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Self
 
 import numpy as np
@@ -84,6 +84,12 @@ class Corpus:
         positions = np.repeat(self.offsets[rows] - offsets[:-1], lengths) + np.arange(offsets[-1])
         texts = self.texts.gather(rows)
         return type(self)(texts, self.words, self.tokens[positions], offsets, self.cases[positions])
+
+
+@lru_cache(maxsize=32)
+def corpus_of_one(text: str) -> Corpus:
+    """Several models may read the text of one request."""
+    return Corpus.of([text])
 
 
 def _cases(spellings: pl.Series) -> NDArray[np.uint8]:

@@ -1,12 +1,11 @@
 """Reorders the nearest reports by their labels, which people chose and vectors only guess at."""
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
-from analyzers.corpus import Corpus
+from analyzers.corpus import corpus_of_one
 from indexer.engine.engine import Json
-from indexer.labels.classes import LABELS, class_key, merged_values
+from indexer.labels.classes import class_key, merged_names
 from indexer.labels.column import ColumnModel
 from indexer.labels.texts import Texts
 from indexer.site import Live
@@ -20,7 +19,7 @@ def by_agreement(live: Live, text: str, hits: list[Json]) -> list[Json]:
     labeller = live.model.labeller
     if not hits or not labeller.columns:
         return hits
-    texts = Texts(Corpus.of([text]), labeller.language)
+    texts = Texts(corpus_of_one(text), labeller.language)
     distances = 1 - np.array([cosine(hit) for hit in hits])
     chances = np.mean([_chances(model, texts, hits) for model in labeller.columns], axis=0)
     return [hits[position] for position in np.argsort(distances * np.exp(-_PULL * chances), kind="stable")]
@@ -31,10 +30,11 @@ def _chances(model: ColumnModel, texts: Texts, hits: list[Json]) -> NDArray[np.f
     guesses = model.guesses(texts.with_inputs(texts.corpus.texts.to_frame(), model.inputs))
     keys = [class_key(model.classes[guess]) for guess in guesses.classes[0]]
     chance = dict(zip(keys, guesses.confidences[0], strict=True))
-    cells = {LABELS + model.name: [_labels(hit["_source"], model.name) for hit in hits]}
-    held = merged_values(pl.DataFrame(cells), model.name, model.merge)
-    sums = np.bincount(held["row"], [chance.get(key, 0) for key in held["key"]], len(hits))
-    return sums / np.maximum(np.bincount(held["row"], minlength=len(hits)), 1)
+    held = [_labels(hit["_source"], model.name) for hit in hits]
+    values = list({value for own in held for value in own})
+    key_of = dict(zip(values, map(class_key, merged_names(values, model.merge)), strict=True))
+    keys_held = [{key_of[value] for value in own} - {""} for own in held]
+    return np.array([sum(chance.get(key, 0) for key in own) / max(len(own), 1) for own in keys_held])
 
 
 def _labels(report: Json, column: str) -> list[str]:

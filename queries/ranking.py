@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from analyzers.corpus import Corpus
 from indexer.engine.engine import Json
 from indexer.site import Live
 from queries.keywords import Keywords
@@ -34,9 +35,11 @@ class Ranking:
     @classmethod
     def of(cls, live: Live, keywords: Keywords, filters: list[Json]) -> "Ranking":
         query = {"bool": {"must": keywords.matching, "filter": filters}}
-        body = {"query": query, "size": CANDIDATES, "_source": False, "track_total_hits": True}
+        # Reading `_id` would unpack each stored report.
+        ids_only = {"stored_fields": "_none_", "docvalue_fields": ["id"]}
+        body = {"query": query, "size": CANDIDATES, "track_total_hits": True, **ids_only}
         best = live.engine.search(live.index, body)["hits"]
-        candidates = {"ids": {"values": [hit["_id"] for hit in best["hits"]]}}
+        candidates = {"terms": {"id": [hit["fields"]["id"][0] for hit in best["hits"]]}}
         return cls(live, keywords, filters, best["total"]["value"], candidates, best["max_score"] or 1)
 
     def query(self, vector: NDArray[np.float32] | None) -> Json:
@@ -44,16 +47,17 @@ class Ranking:
         if vector is None:
             return self._scored(self.filters, [])
         vector = self._with_feedback(vector)
-        scopes = [[self.candidates], [self.keywords.matching, *self.filters]]
+        scopes = [[self.candidates, *self.filters], [self.keywords.matching, *self.filters]]
         # The candidates are all the matches unless there are more.
         return self._scored(self.filters, self._nearest(vector, scopes[: 1 + (self.matches > CANDIDATES)]))
 
     def _with_feedback(self, vector: NDArray[np.float32]) -> NDArray[np.float32]:
         """A query says little, so its vector is moved towards the best reports that it finds."""
-        query = self._scored([self.candidates], self._nearest(vector, [[self.candidates]]))
+        scope = [self.candidates, *self.filters]
+        query = self._scored(scope, self._nearest(vector, [scope]))
         body = {"query": query, "size": _FEEDBACK_REPORTS, "_source": ["text"]}
         hits = self.live.engine.search(self.live.index, body)["hits"]["hits"]
-        found = vectors_of(self.live, [hit["_source"]["text"] for hit in hits])
+        found = vectors_of(self.live, Corpus.of([hit["_source"]["text"] for hit in hits]))
         by_rank = np.arange(1, len(hits) + 1, dtype=np.float32)[np.newaxis] ** -0.5
         return np.asarray(unit_rows(vector + _FEEDBACK_WEIGHT * unit_rows(by_rank @ found))[0])
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel
 
-from analyzers.corpus import Corpus
+from analyzers.corpus import Corpus, corpus_of_one
 from indexer.engine.engine import Json
 from indexer.site import Live
 
@@ -36,14 +36,14 @@ def hits_of(live: Live, body: Json) -> list[Json]:
     return hits
 
 
-def vectors_of(live: Live, texts: list[str]) -> NDArray[np.float32]:
+def vectors_of(live: Live, texts: Corpus) -> NDArray[np.float32]:
     encoder = live.model.encoder
-    return encoder.encode(Corpus.of(texts)) if encoder else np.zeros((len(texts), 0), np.float32)
+    return encoder.encode(texts) if encoder else np.zeros((len(texts), 0), np.float32)
 
 
 def vector_of(live: Live, text: str) -> NDArray[np.float32] | None:
     """None if the model has no vectors or knows none of the words: the engine refuses a zero vector."""
-    (vector,) = vectors_of(live, [text])
+    (vector,) = vectors_of(live, corpus_of_one(text))
     return vector if vector.any() else None
 
 

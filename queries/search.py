@@ -1,5 +1,6 @@
 """Ranked search: keywords decide what matches; BM25, the typed words and the vector decide the order."""
 
+from concurrent.futures import ThreadPoolExecutor
 from typing import Literal
 
 import numpy as np
@@ -58,7 +59,27 @@ def ranked(live: Live, keywords: Keywords, clauses: list[Json], *, limit: int, o
     if not (1 <= limit <= MOST_HITS and 0 <= offset <= DEEPEST_HIT - limit):
         raise QueryError(f"Ask for 1 to {MOST_HITS:,} reports, among the first {DEEPEST_HIT:,}.")
     wanted = [leaf for leaf in leaves(keywords.node) if isinstance(leaf, Term)]
-    vector = vector_of(live, " ".join(term.text for term in wanted))
+    with ThreadPoolExecutor(1) as pool:  # The engine counts while we rank.
+        counting = pool.submit(counted, live, keywords.expansions, wanted, keywords.related, clauses)
+        vector = vector_of(live, " ".join(term.text for term in wanted))
+        matches, hits = _page(live, keywords, clauses, vector, limit, offset)
+    return SearchResults(
+        query=keywords.typed,
+        matches=matches,
+        hits=hits,
+        expansions=counting.result(),
+        used_vector=vector is not None,
+    )
+
+
+def _page(
+    live: Live,
+    keywords: Keywords,
+    clauses: list[Json],
+    vector: NDArray[np.float32] | None,
+    limit: int,
+    offset: int,
+) -> tuple[int, list[Hit]]:
     ranking = Ranking.of(live, keywords, clauses)
     matches, hits = ranking.matches, []
     if matches > offset:
@@ -66,13 +87,7 @@ def ranked(live: Live, keywords: Keywords, clauses: list[Json], *, limit: int, o
     if vector is not None and is_plain(keywords.node) and matches < offset + limit:
         others = [*clauses, {"bool": {"must_not": keywords.matching}}]
         hits += _by_meaning(live, vector, others)[max(offset - matches, 0) : offset + limit - matches]
-    return SearchResults(
-        query=keywords.typed,
-        matches=matches,
-        hits=hits,
-        expansions=counted(live, keywords.expansions, wanted, keywords.related, clauses),
-        used_vector=vector is not None,
-    )
+    return matches, hits
 
 
 def _matches(live: Live, keywords: Keywords, body: Json) -> list[Hit]:

@@ -55,8 +55,13 @@ def class_matrix(reports: pl.DataFrame, column: str, settings: LabelSettings) ->
     return Classes(matrix, classes["name"].to_list())
 
 
-def _spellings(values: list[str], merge: Mapping[str, str]) -> pl.DataFrame:
+def merged_names(values: list[str], merge: Mapping[str, str]) -> list[str]:
+    """What each value counts as; "" for no label."""
     targets = {class_key(old): new for old, new in merge.items()}
-    names = [" ".join(targets.get(class_key(value), value).split()) for value in values]
+    return [" ".join(targets.get(class_key(value), value).split()) for value in values]
+
+
+def _spellings(values: list[str], merge: Mapping[str, str]) -> pl.DataFrame:
+    names = merged_names(values, merge)
     columns = {"value": values, "name": names, "key": [class_key(name) for name in names]}
     return pl.DataFrame(columns, schema=dict.fromkeys(columns, pl.String))

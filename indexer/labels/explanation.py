@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from analyzers.corpus import Corpus
-from analyzers.tokens import tokenize
+from analyzers.corpus import Corpus, corpus_of_one
 from indexer.labels.column import ColumnModel
 from indexer.labels.features.reading import Reading
 from indexer.labels.inputs import FIELDS
@@ -43,7 +42,7 @@ class Explanation:
 
 def explain(model: ColumnModel, language: str, text: str, fields: Mapping[str, str | float]) -> Explanation:
     report = pl.DataFrame({"text": [text], **{FIELDS + name: [value] for name, value in fields.items()}})
-    texts = Texts(Corpus.of([text]), language).with_inputs(report, model.inputs)
+    texts = Texts(corpus_of_one(text), language).with_inputs(report, model.inputs)
     guesses = model.guesses(texts)
     best, *others = (
         Alternative(model.classes[label], round(float(confidence), 4))
@@ -55,7 +54,8 @@ def explain(model: ColumnModel, language: str, text: str, fields: Mapping[str, s
         for field in model.inputs
         if not field.free_text
     }
-    falls = _falls(model, language, tokenize(texts.corpus.texts.item()), guesses.classes[0, 0])
+    words = [texts.corpus.words[token] for token in texts.corpus.tokens[:MOST_WORDS_TRIED]]
+    falls = _falls(model, language, words, guesses.classes[0, 0])
     strongest = sorted(falls, key=falls.__getitem__, reverse=True)[:MOST_REASONS]
     reasons = [
         Reason(shown.get(word, word), round(falls[word], 2))
@@ -65,10 +65,9 @@ def explain(model: ColumnModel, language: str, text: str, fields: Mapping[str, s
     return Explanation(best.label, best.confidence, accepted, others, reasons)
 
 
-def _falls(model: ColumnModel, language: str, tokens: list[str], label: int) -> dict[str, float]:
-    words = pl.Series(tokens[:MOST_WORDS_TRIED], dtype=pl.String)
-    distinct = words.unique(maintain_order=True)
-    variants = [words.filter(words != word).str.join(" ").item() for word in ["", *distinct]]
+def _falls(model: ColumnModel, language: str, words: list[str], label: int) -> dict[str, float]:
+    distinct = list(dict.fromkeys(words))
+    variants = [" ".join(word for word in words if word != left_out) for left_out in ["", *distinct]]
     shortlist = model.classifier.shortlist(Reading.of(Corpus.of(variants), language))
     log_odds = model.calibration.log_odds(shortlist)
     # Off the shortlist, a class is at best as likely as the last one on it.
