@@ -54,7 +54,8 @@ def combined(frames: Iterable[pl.DataFrame], columns: Schema) -> pl.DataFrame:
     """One frame with every column. Of reports with the same key, the last one counts."""
     frame = pl.concat([pl.DataFrame(schema=_frame_schema(columns)), *frames], how="diagonal_relaxed")
     labels = [pl.col(f"labels.{name}").fill_null([]) for name in columns.labels]
-    return frame.unique("key", keep="last", maintain_order=True).with_columns(labels)
+    is_last = frame["key"].is_last_distinct()
+    return (frame if is_last.all() else frame.filter(is_last)).with_columns(labels)
 
 
 def read_index(engine: Engine, index: str, columns: Schema, query: Json | None = None) -> pl.DataFrame:

@@ -18,13 +18,15 @@ from indexer.topics.training import train_topics
 from indexer.topics.words import local_days
 from indexer.vectors.training import shortage, train_encoder
 from synonyms.mining.mine import mine_thesaurus
+from synonyms.thesaurus import Thesaurus
 
 # Held-out scores on fewer reports swing too much to refuse a model on.
 FEWEST_REPORTS_TO_COMPARE = 500
 CLEARLY_WORSE = 0.10
 # Memory follows the amount of text, so of long reports fewer are learned from.
 USUAL_CHARACTERS, FEWEST_CHARACTERS = 150, 10_000_000
-REPORTS_READ_AT_ONCE = 100_000
+REPORTS_READ_AT_ONCE = 20_000
+MOST_WORDS_SIDE_BY_SIDE = 4_000_000
 
 
 def train(site: Site, reports: pl.DataFrame) -> Model:
@@ -33,24 +35,18 @@ def train(site: Site, reports: pl.DataFrame) -> Model:
     sample = training_sample(reports, settings.most_training_reports)
     corpus = Corpus.of(sample["text"])
     corpus.counts  # noqa: B018 - computed once here, not by each thread
-    synonyms = settings.synonyms.model_copy(
-        update={"extra_corpora": [site.folder / path for path in settings.synonyms.extra_corpora]}
-    )
-    with site.progress.step(f"Learning from {len(sample):,} reports"), ThreadPoolExecutor() as pool:
-        mining = pool.submit(
-            mine_thesaurus, corpus, language, synonyms, settings.word_vectors, site.find_names
-        )
+    others = reports["text"].filter(~reports["key"].is_in(sample["key"].implode()))
+    # One after the other takes longer, and far less memory.
+    pool = ThreadPoolExecutor(1 if len(corpus.tokens) > MOST_WORDS_SIDE_BY_SIDE else None)
+    with site.progress.step(f"Learning from {len(sample):,} reports"), pool:
+        mining = pool.submit(_mine, site, corpus, others)
         labelling = pool.submit(train_labels, corpus, sample, language, settings.labels)
-        encoder = train_encoder(
-            corpus, sample, language, settings.vectors, settings.word_vectors, settings.labels
+        encoding = pool.submit(
+            train_encoder, corpus, sample, language, settings.vectors, settings.word_vectors, settings.labels
         )
         thesaurus, days = mining.result(), local_days(sample["date"], settings.time_zone)
         topics = train_topics(corpus, days, thesaurus, settings.topics, _live_topics(site))
-        labeller = labelling.result()
-    if len(sample) < len(reports):
-        with site.progress.step("Reading the other reports for their spellings"):
-            for others in reports.join(sample, "key", "anti").sort("key").iter_slices(REPORTS_READ_AT_ONCE):
-                thesaurus = thesaurus.with_new_words(Corpus.of(others["text"]), site.find_names)
+        encoder, labeller = encoding.result(), labelling.result()
     too_little = None if encoder else shortage(corpus)
     manifest = Manifest(
         trained_at=datetime.now(UTC),
@@ -72,6 +68,21 @@ def train(site: Site, reports: pl.DataFrame) -> Model:
     return site.model(model_id)
 
 
+def _mine(site: Site, corpus: Corpus, others: pl.Series) -> Thesaurus:
+    """The texts outside the sample add their new spellings, as they would in a sync."""
+    settings = site.settings
+    synonyms = settings.synonyms.model_copy(
+        update={"extra_corpora": [site.folder / path for path in settings.synonyms.extra_corpora]}
+    )
+    thesaurus = mine_thesaurus(corpus, settings.language, synonyms, settings.word_vectors, site.find_names)
+    with_news = others.clear()
+    for start in range(0, len(others), REPORTS_READ_AT_ONCE):
+        part = Corpus.of(others.slice(start, REPORTS_READ_AT_ONCE))
+        is_new = ~pl.Series(part.words, dtype=pl.String).is_in(thesaurus.words["word"].implode())
+        with_news.append(part.texts.filter(part.counts @ is_new.to_numpy() > 0))
+    return thesaurus.with_new_words(Corpus.of(with_news), site.find_names) if len(with_news) else thesaurus
+
+
 def _live_topics(site: Site) -> Topics | None:
     live = site.find_live()
     try:
@@ -82,10 +93,11 @@ def _live_topics(site: Site) -> Topics | None:
 
 def training_sample(reports: pl.DataFrame, most: int) -> pl.DataFrame:
     """In an order that does not depend on where the reports were read from, so that training repeats."""
-    ordered = reports.sort("date", "source", pl.col("id").str.len_bytes(), "id")
-    drawn = np.random.default_rng(0).permutation(len(ordered))[:most]
-    characters_before = np.cumsum(np.append(0, ordered["text"].str.len_chars().to_numpy()[drawn]))[:-1]
-    return ordered[np.sort(drawn[characters_before < max(most * USUAL_CHARACTERS, FEWEST_CHARACTERS)])]
+    order = reports.select(pl.arg_sort_by("date", "source", pl.col("id").str.len_bytes(), "id")).to_series()
+    drawn = np.random.default_rng(0).permutation(len(reports))[:most]
+    lengths = reports["text"].str.len_chars().gather(order.gather(drawn)).to_numpy().astype(np.int64)
+    fitting = np.cumsum(lengths) - lengths < max(most * USUAL_CHARACTERS, FEWEST_CHARACTERS)
+    return reports[order.gather(np.sort(drawn[fitting]))]
 
 
 def why_worse(new: Manifest, live: Manifest) -> str | None:

@@ -140,6 +140,17 @@ def test_four_reports_give_keyword_search_and_say_what_more_would_bring(desk):
     assert (grown["trained"], grown["reports"]) == (True, 604)
 
 
+def test_a_misspelling_outside_the_training_sample_is_still_found(any_desk):
+    any_desk.configure("")
+    settings = any_desk.folder / "incidex.toml"
+    settings.write_text("most_training_reports = 100\n" + settings.read_text())
+    typos = ["vomitting", "vomitng", "vomiitng", "vomitinng", "vomitingg"]
+    rows = [{"id": typo, "text": f"kept {typo}", "date": "2025-06-01", "category": ""} for typo in typos]
+    any_desk.index(some_reports(600) + rows)
+    assert any_desk.site().live().model.manifest.reports == 100
+    assert set(typos) <= any_desk.match("vomiting")
+
+
 def test_columns_are_chosen_when_none_is_named(any_desk):
     rows = [{**row, "Patient name": f"Name{row['id']} Surname{row['id']}"} for row in some_reports(60)]
     result = any_desk.run("index", any_desk.write(rows), *any_desk.where)
