@@ -33,7 +33,7 @@ def index_body(
     }
     if dimensions:
         properties["vector"] = engine.vector_mapping(dimensions, record.reports_at_build)
-        settings |= engine.vector_index_settings
+        settings |= engine.vector_index_settings()
     properties |= field_aliases(site_settings, properties)
     mappings = {"dynamic": "strict", "_meta": {"incidex": record.model_dump()}, "properties": properties}
     return {"settings": settings, "mappings": mappings}

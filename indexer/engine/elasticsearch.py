@@ -21,7 +21,11 @@ class Elasticsearch(Engine):
 
     def __init__(self, client: Client, version: str) -> None:
         super().__init__(client, version)
-        self._takes_base64 = tuple(map(int, version.split(".")[:2])) >= (9, 3)
+        self.release = tuple(map(int, version.split(".")[:2]))
+
+    def vector_index_settings(self) -> Json:
+        # The default from 9.1 on, ACORN, misses a tenth of the nearest under a filter.
+        return {"index.dense_vector.hnsw_filter_heuristic": "fanout"} if self.release >= (9, 1) else {}
 
     def vector_mapping(self, dimensions: int, reports: int) -> Json:
         options = {"type": "flat"} if reports <= MOST_REPORTS_SCANNED else {"type": "hnsw", **GRAPH}
@@ -40,7 +44,7 @@ class Elasticsearch(Engine):
         }
 
     def vector_values(self, vectors: NDArray[np.float32]) -> pl.Series:
-        if self._takes_base64:
+        if self.release >= (9, 3):
             rows = pl.Series(np.ascontiguousarray(vectors, ">f4").view(np.uint8))
             return rows.arr.to_list().cast(pl.Binary).bin.encode("base64")
         return super().vector_values(vectors)

@@ -23,7 +23,6 @@ GRAPH = {"m": 12, "ef_construction": 32}
 
 class Engine(ABC):
     name: ClassVar[str]
-    vector_index_settings: ClassVar[Json] = {}
 
     def __init__(self, client: Client, version: str) -> None:
         self.client = client
@@ -31,6 +30,9 @@ class Engine(ABC):
 
     def __str__(self) -> str:
         return f"{self.name} {self.version} at {self.client.url}"
+
+    @abstractmethod
+    def vector_index_settings(self) -> Json: ...
 
     @abstractmethod
     def vector_mapping(self, dimensions: int, reports: int) -> Json: ...

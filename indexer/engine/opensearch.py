@@ -1,7 +1,5 @@
 """The OpenSearch dialect: rules live in the index settings, so new rules take a clone."""
 
-from typing import ClassVar
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -15,8 +13,10 @@ _NO_RULES = ["# none"]
 
 class OpenSearch(Engine):
     name = "OpenSearch"
-    # Vectors that are derived for `_source` can lose their file, and then searches fail (k-NN issue 3191).
-    vector_index_settings: ClassVar[Json] = {"index.knn": True, "index.knn.derived_source.enabled": False}
+
+    def vector_index_settings(self) -> Json:
+        # Vectors derived for `_source` can lose their file, and then searches fail (k-NN issue 3191).
+        return {"index.knn": True, "index.knn.derived_source.enabled": False}
 
     def vector_mapping(self, dimensions: int, reports: int) -> Json:
         method = {"name": "hnsw", "engine": "lucene", "space_type": "cosinesimil", "parameters": GRAPH}

@@ -28,7 +28,7 @@ def template_sources(engine: Engine, alias: str, time_zone: str) -> dict[str, st
 
 def looks_up_vectors(engine: Engine) -> bool:
     """Whether a search can take its vector from a stored report."""
-    return isinstance(engine, Elasticsearch) and tuple(map(int, engine.version.split(".")[:2])) >= (9, 4)
+    return isinstance(engine, Elasticsearch) and engine.release >= (9, 4)
 
 
 def _filters(time_zone: str) -> Any:
