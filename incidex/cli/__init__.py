@@ -60,12 +60,18 @@ app.add_typer(words.app, name="words")
 app.add_typer(engine.app, name="engine")
 
 
+def _skip_last_collection() -> None:
+    """It takes a third of a second. But torch's extensions would report what it leaves as leaks."""
+    if "torch" not in sys.modules:
+        gc.freeze()
+
+
 def main() -> None:
     # Our own threads already fill the cores, and idle BLAS threads spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports make very many lasting objects, and the default would search them for garbage over and over.
     gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
+    atexit.register(_skip_last_collection)
     try:
         app()
     except (IncidexError, OSError) as error:
