@@ -23,6 +23,7 @@ def environment(language: Language, time_zone: str, *packages: str) -> Environme
     jinja.globals |= {"_": language.say, "_n": language.count, "language": language.code, "Chart": Chart}
     jinja.filters |= {
         "say": language.say,
+        "explain": language.explain,
         "number": language.number,
         "day": lambda day: language.day(local_day(day, time_zone) if isinstance(day, str) else day),
         "month": language.month,

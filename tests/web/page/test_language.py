@@ -5,6 +5,7 @@ from pathlib import Path
 from string import Formatter
 from typing import get_args
 
+import pytest
 from jinja2 import Environment
 from jinja2.ext import extract_from_ast
 
@@ -17,7 +18,7 @@ from synonyms.tables import Kind
 
 PACKAGE = Path(incidex.__file__).parent
 PROJECT = PACKAGE.parent
-DUTCH = first_known("nl").texts
+DUTCH, PROBLEMS = first_known("nl").texts, first_known("nl").problems
 
 
 def texts_in_use():
@@ -34,23 +35,46 @@ def test_every_text_has_a_dutch_one():
     assert sorted({str(text) for text in texts_in_use()} - DUTCH.keys()) == []
 
 
-def test_no_dutch_text_is_left_over():
-    """Catches a message that was reworded in English only."""
+def written_texts():
     sources = [
         path
         for package in ("incidex", "queries", "indexer", "synonyms")
         for path in (PROJECT / package).rglob("*.py")
     ]
     nodes = (node for path in sources for node in ast.walk(ast.parse(path.read_text())))
-    written = {node.value for node in nodes if isinstance(node, ast.Constant)}
+    return {node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)}
+
+
+def test_no_dutch_text_is_left_over():
+    """Catches a message that was reworded in English only."""
+    written = written_texts()
     assert sorted(DUTCH.keys() - written - set(texts_in_use())) == []
+    phrases = {phrase.strip() for text in PROBLEMS for phrase in re.split(r"{\w+}|,", text)}
+    source = "\n".join(written)
+    assert sorted(phrase for phrase in phrases if phrase not in source) == []
 
 
 def test_a_dutch_text_takes_the_same_values():
     def names(text):
-        return {name for _, name, _, _ in Formatter().parse(text) if name}
+        return {name for _, name, _, _ in Formatter().parse(text) if name} - {"rest"}
 
-    assert [text for text, dutch in DUTCH.items() if names(text) != names(dutch)] == []
+    assert [text for text, dutch in (DUTCH | PROBLEMS).items() if names(text) != names(dutch)] == []
+
+
+@pytest.mark.parametrize(
+    ("english", "dutch"),
+    [
+        ("the row is longer than 4,000,000 characters", "de rij is langer dan 4.000.000 tekens"),
+        ("the id is longer than 400 bytes", "het nummer is langer dan 400 bytes"),
+        ("column 'date' holds no readable number", "in kolom 'date' staat geen getal"),
+        ("{date} is empty. Check the export that made it.", "{date} is leeg. Controleer de export."),
+        ("Choose at least two methods.", DUTCH["Choose at least two methods."]),
+        ("the row is longer than it was {n}", "the row is longer than it was {n}"),
+    ],
+)
+def test_a_problem_is_translated_around_the_names_in_it(english, dutch):
+    assert first_known("nl").explain(english) == dutch
+    assert first_known("en").explain(english) == english
 
 
 def test_numbers_and_dates_follow_the_language():

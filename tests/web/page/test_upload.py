@@ -6,6 +6,7 @@ import openpyxl
 import pytest
 from playwright.sync_api import expect
 
+from incidex.display.language import first_known
 from tests.support import some_reports, wait_until
 from tests.web.page.browsing import barriers, count_on, download, follow, press, visit
 from tests.web.serving import served
@@ -95,3 +96,31 @@ def test_dates_that_fit_both_readings_are_settled_on_the_page(page, server):
     press(page, "Index these reports")
     assert figures(page) == {"Added": 1, "In the index": 1}
     assert [document["date"] for document in desk.documents().values()] == ["2026-04-03"]
+
+
+def test_a_dutch_analyst_reads_in_dutch_what_is_wrong(page, server):
+    def send(path):
+        visit(page, "/upload")
+        page.locator("input[type=file]").set_input_files(path)
+        press(page, dutch("Check the columns"))
+
+    desk, dutch, rows = server.desk, first_known("nl").say, some_reports(20)
+    press(page, "Nederlands")
+    (desk.folder / "kapot.xlsx").write_bytes(b"PK\x03\x04 not a workbook")
+    send(desk.folder / "kapot.xlsx")
+    expect(page.get_by_role("alert")).to_contain_text("kapot.xlsx is beschadigd")
+
+    rows = [row | {"date": "03/04/2026"} for row in rows]
+    rows[4]["date"] = "ooit"
+    send(desk.folder / desk.write(rows))
+    page.get_by_label("date", exact=True).select_option("date")
+    press(page, dutch("Index these reports"))
+    expect(page.get_by_role("alert")).to_contain_text("zoals op regel 2. Kies hieronder wat 03/04 betekent.")
+    page.get_by_label(dutch("Meaning of 03/04")).select_option("%d/%m/%Y")
+    press(page, dutch("Index these reports"))
+    expect(page.locator("tbody")).to_contain_text("in kolom 'date' staat geen datum")
+    book = openpyxl.load_workbook(download(page, dutch("Download these rows")))
+    assert book.active["B2"].value == "in kolom 'date' staat geen datum"
+
+    visit(page, q="(" * 50 + "val")
+    expect(page.get_by_role("alert")).to_contain_text("Haakjes gaan hooguit")

@@ -67,11 +67,14 @@ def start(
 @router.get("/{upload_id}/rejected.xlsx")
 def download_rejected(request: Request, visitor: Editor, uploads: Kept, upload_id: str) -> Response:
     """A workbook, since CSV would need an apostrophe before some cells, which the next upload would keep."""
-    upload, say = uploads.get(visitor.name, upload_id), language_of(request).say
+    upload, language = uploads.get(visitor.name, upload_id), language_of(request)
     if upload.outcome is None:
         raise Refusal(404, "This upload has not been indexed yet.")
-    name, file = upload.columns.sheet or say("Set aside"), io.BytesIO()
-    titles = [say("Line"), say("Reason")]
-    write_workbook(file, [rejected_sheet(name, upload.table, upload.outcome.rejected, titles)])
+    name, file = upload.columns.sheet or language.say("Set aside"), io.BytesIO()
+    titles = [language.say("Line"), language.say("Reason")]
+    rejected = [
+        row.model_copy(update={"reason": language.explain(row.reason)}) for row in upload.outcome.rejected
+    ]
+    write_workbook(file, [rejected_sheet(name, upload.table, rejected, titles)])
     visitor.audit("rejected rows", rows=len(upload.outcome.rejected))
     return Response(file.getvalue(), headers=attachment("rejected-rows.xlsx"), media_type=XLSX)
