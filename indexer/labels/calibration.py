@@ -14,6 +14,8 @@ from indexer.labels.storage import Array
 
 MOST_REPORTS = 8_000
 GUESSES, GUESSES_OF_SEVERAL = 5, 16
+# One report moves a class's offset by a tenth at most, so its own label hardly shows in its guess.
+OFFSET_RESTRAINT = 10
 
 
 class Guesses(NamedTuple):
@@ -34,31 +36,41 @@ def are_true(classes: NDArray[np.integer], truth: csr_array) -> NDArray[np.bool_
 
 @dataclass(eq=False)
 class Calibration:
-    """`ranking` weighs the evidence to order a report's classes; `odds` tells how often each is right."""
+    """`ranking` and the classes' `offsets` score a report's classes; `odds` tells how often each is right."""
 
     ranking: Array
+    offsets: Array
     odds: Array
     several: bool
 
     @classmethod
     def fit(cls, shortlist: Shortlist, truth: csr_array, several: bool) -> Self:
         """On the latest reports, which come last."""
-        evidence = shortlist.evidence[-MOST_REPORTS:]
-        right = are_true(shortlist.classes[-MOST_REPORTS:], truth[-MOST_REPORTS:])
-        ranking = fit_choice(evidence, right)
-        signs = _signs(evidence, ranking, several)
-        signs = signs.reshape(-1, 1, signs.shape[-1])
-        yes_or_no = np.concatenate([signs, np.zeros_like(signs)], axis=1)
-        return cls(ranking, fit_choice(yes_or_no, np.column_stack([right.ravel(), ~right.ravel()])), several)
+        classes, evidence = shortlist.classes[-MOST_REPORTS:], shortlist.evidence[-MOST_REPORTS:]
+        right, offsets = are_true(classes, truth[-MOST_REPORTS:]), np.zeros(truth.shape[1], np.float32)
+        if several:
+            weights = _fit_yes_or_no(np.dstack([evidence, np.ones_like(right, np.float32)]), right)
+            ranking, base = weights[:-1], weights[-1]
+            offsets += base + _class_offsets(evidence @ ranking + base, classes, right, len(offsets))
+        else:
+            ranking = fit_choice(evidence, right)
+        odds = _fit_yes_or_no(_signs(evidence @ ranking + offsets[classes], several), right)
+        return cls(ranking, offsets, odds, several)
 
     def log_odds(self, shortlist: Shortlist) -> Floats:
-        return np.asarray(_signs(shortlist.evidence, self.ranking, self.several) @ self.odds)
+        scores = shortlist.evidence @ self.ranking + self.offsets[shortlist.classes]
+        log_odds = _signs(scores, self.several) @ self.odds
+        if self.several:
+            # The best class has a curve of its own, which must not cost it its place.
+            of_best = np.take_along_axis(log_odds, scores.argmax(axis=1, keepdims=True), 1)
+            log_odds = np.minimum(log_odds, of_best - 1e-3 * (scores < scores.max(axis=1, keepdims=True)))
+        return np.asarray(log_odds)
 
     def guesses(self, shortlist: Shortlist) -> Guesses:
         log_odds = self.log_odds(shortlist)
         kept = GUESSES_OF_SEVERAL if self.several else GUESSES
         order = np.argsort(-log_odds, axis=1, kind="stable")[:, :kept]
-        chances = 0.5 + 0.5 * np.tanh(np.take_along_axis(log_odds, order, 1) / 2)
+        chances = _chances(np.take_along_axis(log_odds, order, 1))
         if not self.several:
             # The best guess keeps its calibrated figure; the others share at most what is left.
             others = chances[:, 1:].sum(axis=1, keepdims=True)
@@ -66,14 +78,42 @@ class Calibration:
         return Guesses(np.take_along_axis(shortlist.classes, order, 1), chances.astype(np.float32))
 
 
-def _signs(evidence: Floats, ranking: Floats, several: bool) -> Floats:
+def _chances(log_odds: Floats) -> Floats:
+    return np.asarray(0.5 + 0.5 * np.tanh(log_odds / 2))
+
+
+def _fit_yes_or_no(signs: Floats, right: NDArray[np.bool_]) -> NDArray[np.float32]:
+    signs = signs.reshape(-1, 1, signs.shape[-1])
+    yes_or_no = np.concatenate([signs, np.zeros_like(signs)], axis=1)
+    return fit_choice(yes_or_no, np.column_stack([right.ravel(), ~right.ravel()]))
+
+
+def _class_offsets(
+    scores: Floats, classes: NDArray[np.int16], right: NDArray[np.bool_], count: int
+) -> Floats:
+    """How much oftener each class is right than its scores say, in log odds, by Newton's method."""
+    offsets = np.zeros(count)
+    for _ in range(3):
+        chances = _chances(scores + offsets[classes])
+        slope, curvature = (
+            np.bincount(classes.ravel(), terms.ravel(), count)
+            for terms in (right - chances, chances * (1 - chances))
+        )
+        offsets += (slope - OFFSET_RESTRAINT * offsets) / (curvature + OFFSET_RESTRAINT)
+    return offsets
+
+
+def _signs(scores: Floats, several: bool) -> Floats:
     """What tells whether a class is right. With one class a report, only its lead on the others does."""
-    scores = evidence @ ranking
     best = scores.argmax(axis=1)[:, np.newaxis] == np.arange(scores.shape[1])
-    powers = np.exp(np.maximum(scores - scores[best][:, np.newaxis], -30))
-    rest = np.einsum("ij,ij->i", powers, ~best)[:, np.newaxis]
-    lead = np.log(powers / (rest + ~best * (1 - powers)))
-    signs = [lead, np.ones_like(lead), best, best * lead, best * np.tanh(lead / 2)]
+    ones = np.ones_like(scores)
     if several:
-        signs += [evidence, best * scores, np.broadcast_to(scores[best][:, np.newaxis], scores.shape)]
+        # Where the scores promise many classes, each is less sure.
+        promised = ones * np.log(_chances(scores).sum(axis=1, keepdims=True) + 1e-6)
+        signs = [scores, ones, best, best * scores, promised, best * promised]
+    else:
+        powers = np.exp(np.maximum(scores - scores[best][:, np.newaxis], -30))
+        rest = np.einsum("ij,ij->i", powers, ~best)[:, np.newaxis]
+        lead = np.log(powers / (rest + ~best * (1 - powers)))
+        signs = [lead, ones, best, best * lead, best * np.tanh(lead / 2)]
     return np.dstack(signs).astype(np.float32)

@@ -8,9 +8,12 @@ import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.sparse import csr_array
 
 from analyzers.corpus import Corpus
 from indexer.labels.acceptance import NEVER, threshold_for
+from indexer.labels.calibration import Calibration
+from indexer.labels.classifiers.task import Shortlist
 from indexer.labels.labeller import Labeller
 from indexer.labels.settings import LabelSettings
 from indexer.labels.training import train_labels
@@ -122,6 +125,20 @@ def test_several_values_a_report_are_each_predicted():
     later = some_reports(100, first=1000)
     accepted = predicted(labeller, frame(later))["accepted"].to_list()
     assert np.mean([set(ours) == set(values(row)) for ours, row in zip(accepted, later, strict=True)]) > 0.9
+
+
+def test_each_of_several_values_is_as_likely_as_its_confidence_says():
+    """The classifier overrates one class and underrates another."""
+    chance, count = np.random.default_rng(0), 4000
+    evidence = chance.normal(0, 1.5, (2 * count, 3, 1)).astype(np.float32)
+    truth = chance.logistic(size=(2 * count, 3)) < evidence[..., 0] + [-1.5, 0, 1.5]
+    classes = np.tile(np.arange(3, dtype=np.int16), (count, 1))
+    calibration = Calibration.fit(
+        Shortlist(classes, evidence[:count]), csr_array(truth[:count]), several=True
+    )
+    guesses = calibration.guesses(Shortlist(classes, evidence[count:]))
+    said = [guesses.confidences[guesses.classes == label].mean() for label in range(3)]
+    assert said == pytest.approx(truth[count:].mean(axis=0), abs=0.03)
 
 
 def test_spellings_and_merged_values_are_one_class():
