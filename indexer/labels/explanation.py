@@ -1,12 +1,13 @@
 """Why a text got its label, found by leaving out one word at a time. It suits any classifier."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
-from analyzers.corpus import Corpus, corpus_of_one
 from indexer.labels.column import ColumnModel
 from indexer.labels.features.reading import Reading
 from indexer.labels.inputs import FIELDS
@@ -40,9 +41,28 @@ class Explanation:
     words: list[Reason]
 
 
-def explain(model: ColumnModel, language: str, text: str, fields: Mapping[str, str | float]) -> Explanation:
-    report = pl.DataFrame({"text": [text], **{FIELDS + name: [value] for name, value in fields.items()}})
-    texts = Texts(corpus_of_one(text), language).with_inputs(report, model.inputs)
+class Draft(Texts):
+    """One text, and its variants that each lack one word. Columns without inputs share both."""
+
+    @cached_property
+    def distinct(self) -> NDArray[np.int32]:
+        return np.array(list(dict.fromkeys(self.corpus.tokens[:MOST_WORDS_TRIED].tolist())), np.int32)
+
+    @cached_property
+    def variants(self) -> Reading:
+        """The first lacks nothing; the others lack the `distinct` words in turn."""
+        corpus = self.corpus
+        kept = corpus.tokens[:MOST_WORDS_TRIED] != np.append(-1, self.distinct)[:, np.newaxis]
+        places, offsets = np.nonzero(kept)[1], np.append(0, np.cumsum(kept.sum(axis=1)))
+        variants = replace(corpus, tokens=corpus.tokens[places], offsets=offsets, cases=corpus.cases[places])
+        return Reading.of(variants, self.language)
+
+
+def explain(model: ColumnModel, draft: Draft, fields: Mapping[str, str | float]) -> Explanation:
+    report = draft.corpus.texts.to_frame().hstack(
+        [pl.Series(FIELDS + name, [fields[name]]) for name in fields]
+    )
+    texts = draft.with_inputs(report, model.inputs)
     guesses = model.guesses(texts)
     best, *others = (
         Alternative(model.classes[label], round(float(confidence), 4))
@@ -54,8 +74,7 @@ def explain(model: ColumnModel, language: str, text: str, fields: Mapping[str, s
         for field in model.inputs
         if not field.free_text
     }
-    words = [texts.corpus.words[token] for token in texts.corpus.tokens[:MOST_WORDS_TRIED]]
-    falls = _falls(model, language, words, guesses.classes[0, 0])
+    falls = _falls(model, texts, guesses.classes[0, 0])
     strongest = sorted(falls, key=falls.__getitem__, reverse=True)[:MOST_REASONS]
     reasons = [
         Reason(shown.get(word, word), round(falls[word], 2))
@@ -65,11 +84,10 @@ def explain(model: ColumnModel, language: str, text: str, fields: Mapping[str, s
     return Explanation(best.label, best.confidence, accepted, others, reasons)
 
 
-def _falls(model: ColumnModel, language: str, words: list[str], label: int) -> dict[str, float]:
-    distinct = list(dict.fromkeys(words))
-    variants = [" ".join(word for word in words if word != left_out) for left_out in ["", *distinct]]
-    shortlist = model.classifier.shortlist(Reading.of(Corpus.of(variants), language))
+def _falls(model: ColumnModel, draft: Draft, label: int) -> dict[str, float]:
+    shortlist = model.classifier.shortlist(draft.variants)
     log_odds = model.calibration.log_odds(shortlist)
     # Off the shortlist, a class is at best as likely as the last one on it.
     of_label = np.where(shortlist.classes == label, log_odds, log_odds.min(axis=1, keepdims=True)).max(axis=1)
-    return dict(zip(distinct, (of_label[0] - of_label[1:]).tolist(), strict=True))
+    words = [draft.corpus.words[token] for token in draft.distinct]
+    return dict(zip(words, (of_label[0] - of_label[1:]).tolist(), strict=True))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 import polars as pl
@@ -30,8 +31,8 @@ class Texts:
     def lengths(self) -> Rows:
         return np.diff(self.corpus.offsets)
 
-    def with_inputs(self, reports: pl.DataFrame, inputs: Sequence[Input]) -> "Texts":
-        return Texts(with_inputs(self.corpus, reports, inputs), self.language) if inputs else self
+    def with_inputs(self, reports: pl.DataFrame, inputs: Sequence[Input]) -> Self:
+        return type(self)(with_inputs(self.corpus, reports, inputs), self.language) if inputs else self
 
     def reading(self, rows: Rows) -> Reading:
         if self._last is None or not np.array_equal(self._last[0], rows):
