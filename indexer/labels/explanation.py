@@ -1,6 +1,6 @@
 """Why a text got its label, found by leaving out one word at a time. It suits any classifier."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from analyzers.corpus import corpus_of_one
 from indexer.labels.column import ColumnModel
 from indexer.labels.features.reading import Reading
 from indexer.labels.inputs import FIELDS
@@ -58,10 +59,17 @@ class Draft(Texts):
         return Reading.of(variants, self.language)
 
 
-def explain(model: ColumnModel, draft: Draft, fields: Mapping[str, str | float]) -> Explanation:
-    report = draft.corpus.texts.to_frame().hstack(
-        [pl.Series(FIELDS + name, [fields[name]]) for name in fields]
-    )
+def explain(
+    models: Sequence[ColumnModel], language: str, text: str, fields: Mapping[str, str | float]
+) -> dict[str, Explanation]:
+    report = pl.DataFrame({"text": [text], **{FIELDS + name: [value] for name, value in fields.items()}})
+    draft = Draft(corpus_of_one(text), language)
+    return {model.name: _explanation(model, draft, report, fields) for model in models}
+
+
+def _explanation(
+    model: ColumnModel, draft: Draft, report: pl.DataFrame, fields: Mapping[str, str | float]
+) -> Explanation:
     texts = draft.with_inputs(report, model.inputs)
     guesses = model.guesses(texts)
     best, *others = (

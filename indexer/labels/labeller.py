@@ -7,10 +7,10 @@ from typing import Self
 
 import polars as pl
 
-from analyzers.corpus import Corpus, corpus_of_one
+from analyzers.corpus import Corpus
 from indexer.labels import storage
 from indexer.labels.column import ColumnModel
-from indexer.labels.explanation import Draft, Explanation, explain
+from indexer.labels.explanation import Explanation, explain
 from indexer.labels.texts import Texts
 
 
@@ -38,5 +38,4 @@ class Labeller:
         )
 
     def explain(self, text: str, fields: Mapping[str, str | float] | None = None) -> dict[str, Explanation]:
-        draft = Draft(corpus_of_one(text), self.language)
-        return {model.name: explain(model, draft, fields or {}) for model in self.columns}
+        return explain(self.columns, self.language, text, fields or {})

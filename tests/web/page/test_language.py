@@ -56,9 +56,11 @@ def test_no_dutch_text_is_left_over():
 
 def test_a_dutch_text_takes_the_same_values():
     def names(text):
-        return {name for _, name, _, _ in Formatter().parse(text) if name} - {"rest"}
+        return {name for _, name, _, _ in Formatter().parse(text) if name}
 
-    assert [text for text, dutch in (DUTCH | PROBLEMS).items() if names(text) != names(dutch)] == []
+    assert [text for text, dutch in DUTCH.items() if names(text) != names(dutch)] == []
+    # The Dutch leaves out a problem's {rest}, which is advice for the command line.
+    assert [text for text, dutch in PROBLEMS.items() if names(text) - {"rest"} != names(dutch)] == []
 
 
 @pytest.mark.parametrize(

@@ -19,10 +19,10 @@ def server(browser, any_desk):
         yield running
 
 
-def upload(page, path):
+def upload(page, path, say=str):
     visit(page, "/upload")
-    page.get_by_label("Excel, CSV or JSON file").set_input_files(path)
-    press(page, "Check the columns")
+    page.get_by_label(say("Excel, CSV or JSON file")).set_input_files(path)
+    press(page, say("Check the columns"))
 
 
 def figures(page):
@@ -99,20 +99,15 @@ def test_dates_that_fit_both_readings_are_settled_on_the_page(page, server):
 
 
 def test_a_dutch_analyst_reads_in_dutch_what_is_wrong(page, server):
-    def send(path):
-        visit(page, "/upload")
-        page.locator("input[type=file]").set_input_files(path)
-        press(page, dutch("Check the columns"))
-
     desk, dutch, rows = server.desk, first_known("nl").say, some_reports(20)
     press(page, "Nederlands")
     (desk.folder / "kapot.xlsx").write_bytes(b"PK\x03\x04 not a workbook")
-    send(desk.folder / "kapot.xlsx")
+    upload(page, desk.folder / "kapot.xlsx", dutch)
     expect(page.get_by_role("alert")).to_contain_text("kapot.xlsx is beschadigd")
 
     rows = [row | {"date": "03/04/2026"} for row in rows]
     rows[4]["date"] = "ooit"
-    send(desk.folder / desk.write(rows))
+    upload(page, desk.folder / desk.write(rows), dutch)
     page.get_by_label("date", exact=True).select_option("date")
     press(page, dutch("Index these reports"))
     expect(page.get_by_role("alert")).to_contain_text("zoals op regel 2. Kies hieronder wat 03/04 betekent.")

@@ -1,6 +1,7 @@
 """Upload of an export: a preview of its columns, the run, and the rows that were set aside."""
 
 import io
+from functools import cache
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
@@ -72,9 +73,8 @@ def download_rejected(request: Request, visitor: Editor, uploads: Kept, upload_i
         raise Refusal(404, "This upload has not been indexed yet.")
     name, file = upload.columns.sheet or language.say("Set aside"), io.BytesIO()
     titles = [language.say("Line"), language.say("Reason")]
-    rejected = [
-        row.model_copy(update={"reason": language.explain(row.reason)}) for row in upload.outcome.rejected
-    ]
+    explain = cache(language.explain)  # Thousands of rows may share a reason.
+    rejected = [row.model_copy(update={"reason": explain(row.reason)}) for row in upload.outcome.rejected]
     write_workbook(file, [rejected_sheet(name, upload.table, rejected, titles)])
     visitor.audit("rejected rows", rows=len(upload.outcome.rejected))
     return Response(file.getvalue(), headers=attachment("rejected-rows.xlsx"), media_type=XLSX)
