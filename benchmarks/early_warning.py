@@ -10,7 +10,14 @@ import polars as pl
 from scipy.stats import hypergeom
 
 from analyzers.text.corpus import Corpus
-from benchmarks.early_warning_changes import PRODUCTS, Change, reworded, with_products
+from benchmarks.early_warning_changes import (
+    PRODUCTS,
+    UNLISTED_HARMS,
+    Change,
+    reworded,
+    with_products,
+    with_unlisted_harms,
+)
 from benchmarks.early_warning_codes import Codes
 from benchmarks.early_warning_events import DAYS, SUBJECTS, planted
 from benchmarks.harness import Bench, BenchSite, print_table, timed
@@ -20,7 +27,7 @@ MSHA_YEARS = (date(2012, 3, 1), date(2014, 7, 31))
 OSHA_YEARS = (date(2016, 1, 1), date(2017, 2, 28))
 ROTAVIRUS_SIGNAL_FROM = date(1998, 12, 18)
 PLANTING_SEEDS = (0, 1)
-DAYS_BETWEEN_EVENTS, DAYS_BETWEEN_PRODUCTS = 42, 80
+DAYS_BETWEEN_EVENTS, DAYS_BETWEEN_PRODUCTS, DAYS_BETWEEN_HARMS = 42, 80, 21
 WORDING_CHANGES = 30
 TOP_ALERTS, QUOTED_LENGTH = 20, 120
 TERMINOLOGY = "lists/hp.obo.gz"
@@ -42,7 +49,7 @@ Replays = dict[str, tuple[list[Told], float]]  # by method: its alerts, and the 
 
 
 def run(bench: Bench) -> None:
-    for part in (rotavirus, strongest, wording, products, events, shuffled):
+    for part in (rotavirus, strongest, wording, products, unlisted, events, shuffled):
         part(bench)
 
 
@@ -67,8 +74,8 @@ def replay(site: BenchSite, years: Years) -> tuple[list[Told], float]:
     return told, watch.seconds
 
 
-def _starts(count: int, days_between: int) -> list[date]:
-    return [MSHA_YEARS[0] + timedelta(1 + place * days_between) for place in range(count)]
+def _starts(count: int, days_between: int, years: Years = MSHA_YEARS) -> list[date]:
+    return [years[0] + timedelta(1 + place * days_between) for place in range(count)]
 
 
 def rotavirus(bench: Bench) -> None:
@@ -137,25 +144,36 @@ def _alerts(change: Change, told: list[Told]) -> bool:
 
 
 def products(bench: Bench) -> None:
-    """A harm is named if an alert has its word and three of its reports."""
     named: dict[str, list[bool]] = defaultdict(list)
     for seed in PLANTING_SEEDS:
         starts = _starts(len(PRODUCTS.split()), DAYS_BETWEEN_PRODUCTS)
         reports, harms = with_products(bench.reports("msha").select("id", "date", "text"), starts, seed)
         for name, (told, _) in _replays(bench, reports, MSHA_YEARS).items():
-            named[name] += [
-                any(
-                    harm.words.intersection(alert.terms)
-                    and len(harm.report_ids.intersection(alert.report_ids)) >= 3
-                    and alert.day <= harm.start + timedelta(DAYS)
-                    for alert in told
-                )
-                for harm in harms
-            ]
+            named[name] += [_is_named(harm, told) for harm in harms]
     rows = [[name, f"{sum(found)} of {len(found)}"] for name, found in named.items()]
     print_table(
         "Early warning: a harm among a growing product's reports in msha", ["", "named in 4 weeks"], rows
     )
+
+
+def _is_named(harm: Change, told: list[Told]) -> bool:
+    """By an alert with its word and three of its reports, within four weeks."""
+    return any(
+        harm.words.intersection(alert.terms)
+        and len(harm.report_ids.intersection(alert.report_ids)) >= 3
+        and alert.day <= harm.start + timedelta(DAYS)
+        for alert in told
+    )
+
+
+def unlisted(bench: Bench) -> None:
+    rows = []
+    for collection, years in (("msha", MSHA_YEARS), ("osha_severe", OSHA_YEARS)):
+        starts = _starts(len(UNLISTED_HARMS.split()), DAYS_BETWEEN_HARMS, years)
+        reports, harms = with_unlisted_harms(bench.reports(collection), starts)
+        for name, (told, _) in _replays(bench, reports, years).items():
+            rows.append([name, collection, f"{sum(_is_named(harm, told) for harm in harms)} of {len(harms)}"])
+    print_table("Early warning: harms that the built-in list lacks", ["", "in", "named in 4 weeks"], rows)
 
 
 def events(bench: Bench) -> None:

@@ -46,6 +46,14 @@ HARM_SENTENCES = ["and he had {}", "followed by {}", "with {} afterwards", "then
 PRODUCT_WEEKS, HARM_FROM_WEEK, HARM_REPORTS, HARM_DAYS = 16, 10, 8, 28
 WEEKLY_GROWTH = 2  # further reports
 
+# Harms that the built-in list lacks, and listed ones whose sentences they borrow.
+UNLISTED_HARMS = (
+    "pneumonia asthma jaundice migraine syncope delirium eczema vertigo gangrene hematoma angina tinnitus "
+    "ataxia sciatica shingles palsy gout tremor"
+)
+LISTED_HARM = r"(?i)\b(?:pain|swelling|laceration|contusion|sprain|strain|fracture|infection|burn)\b"
+UNLISTED_REPORTS = 10
+
 
 class Change(NamedTuple):
     start: date
@@ -97,3 +105,16 @@ def with_products(reports: pl.DataFrame, starts: list[date], seed: int) -> tuple
             text = f"{clause}, {next(hosts)['text'].rstrip('. ')}{ending}."
             rows.append({"id": f"{product}-{place}", "date": str(day), "text": text})
     return pl.DataFrame([*rows, *hosts]), harms
+
+
+def with_unlisted_harms(reports: pl.DataFrame, starts: list[date]) -> tuple[pl.DataFrame, list[Change]]:
+    """Copies of real reports are added, each with such a harm in the place of its own."""
+    random, rows, harms = Random(0), [], []
+    hosts = reports.filter(pl.col("text").str.contains(LISTED_HARM))["text"].shuffle(seed=0).to_list()
+    for start, harm in zip(starts, UNLISTED_HARMS.split(), strict=True):
+        ids = [f"{harm}-{number}" for number in range(UNLISTED_REPORTS)]
+        harms.append(Change(start, {harm}, set(ids)))
+        for own in ids:
+            day, text = start + timedelta(random.randrange(HARM_DAYS)), hosts.pop()
+            rows.append({"id": own, "date": str(day), "text": re.sub(LISTED_HARM, harm, text, count=1)})
+    return pl.concat([reports.select("id", "date", "text"), pl.DataFrame(rows)]), harms

@@ -24,7 +24,7 @@ FEWEST_FULL_WORDS = 10
 
 
 class Vocabulary:
-    """`general` and `could_be_noun` have an entry for each word, and the other arrays for each token."""
+    """`general`, `could_be_noun` and `is_harm_word` are by word, and the other arrays by token."""
 
     def __init__(self, timeline: Timeline, marker: Marker, terminologies: Sequence[Terminology]) -> None:
         self._timeline = timeline
@@ -36,8 +36,9 @@ class Vocabulary:
         self.could_be_noun = _could_be_noun(words, headwords, language)
         self.is_denied = marker.denied(corpus)
         is_term, self._begins_harm = self._in_terminologies(terminologies)
-        self._is_harm_word = (is_term | _is_general_harm(words, headwords, language))[corpus.tokens]
-        self.is_harm = self._is_harm_word | self._begins_harm | np.roll(self._begins_harm, 1)
+        self.is_harm_word = is_term | _is_general_harm(words, headwords, language)
+        self._is_harm_alone = self.is_harm_word[corpus.tokens]
+        self.is_harm = self._is_harm_alone | self._begins_harm | np.roll(self._begins_harm, 1)
 
     def _in_terminologies(self, terminologies: Sequence[Terminology]) -> tuple[Mask, Mask]:
         """The words that are a harm, and the tokens at which a harm of two words begins."""
@@ -65,7 +66,7 @@ class Vocabulary:
     def harm_phrase(self, uses: Integers) -> Term | None:
         """The harm of two words that a word mostly stands in, if it is no harm by itself."""
         starts = np.where(self._begins_harm[uses], uses, uses - 1)
-        starts = starts[self._begins_harm[starts] & ~self._is_harm_word[uses]]
+        starts = starts[self._begins_harm[starts] & ~self._is_harm_alone[uses]]
         pairs, counts = np.unique(
             self._timeline.written_family[starts[:, None] + [0, 1]], axis=0, return_counts=True
         )

@@ -199,11 +199,27 @@ class Scales:
         if not case.finding.expected and vocabulary.is_coined(vocabulary.usual_word(uses)):
             # One brand that follows another is news.
             found = [one for one in found if not vocabulary.is_coined(one.word)]
+        if vocabulary.could_name_a_thing(vocabulary.usual_word(uses)):
+            # What stands where a harm does may be a harm that no list has.
+            found = [
+                one
+                for one in found
+                if not vocabulary.is_harm_word[one.word] or self._gave_way(one.word, case)
+            ]
         return max((one.log_odds for one in found), default=-np.inf)
 
+    def _gave_way(self, word: int, case: _Case) -> bool:
+        """Whether it became rarer by more than a standard error."""
+        now, expected = self._now_and_expected(int(self._timeline.family_of_word[word]), case)
+        return bool(now < expected - np.sqrt(expected))
+
     def _growth(self, family: int, case: _Case) -> float:
+        now, expected = self._now_and_expected(family, case)
+        return now / expected
+
+    def _now_and_expected(self, family: int, case: _Case) -> tuple[int, float]:
         now, before = (self._timeline.families.count(family, *own) for own in (case.window, case.baseline))
-        return float(now / ((before + 1) * self._timeline.ratio(case.window, case.baseline)))
+        return int(now), float((before + 1) * self._timeline.ratio(case.window, case.baseline))
 
     def _without_harm(self, case: _Case, found: list[Companion]) -> float:
         # One day's reports may have one author, whose every habit would bear out the others.

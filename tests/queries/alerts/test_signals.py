@@ -62,6 +62,12 @@ def test_a_harm_ranks_above_a_thing_with_more_reports():
     ]
 
 
+@pytest.mark.parametrize(("first_day_of_pain", "told"), [(0, [["gangrene"]]), (28, [])])
+def test_a_word_that_stands_where_a_harm_does_is_news_unless_that_harm_gave_way(first_day_of_pain, told):
+    rows = framed("pain", range(first_day_of_pain, 900, 2)) + framed("gangrene", range(1, 28, 2))
+    assert [alert.terms[:1] for alert in alerts(rows)] == told
+
+
 def test_a_terminology_says_what_else_is_a_harm():
     rows = [report(days, "tics") for days in range(40, 900, 60)] + spread(["tics"] * 9)
     terms = pl.LazyFrame([(0, "tic", "exact", False, True)], TERMS, orient="row")
