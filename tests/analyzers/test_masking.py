@@ -43,6 +43,15 @@ def test_the_longest_forms_are_found_after_any_length_of_prose():
     check(ENGLISH, pairs, str)
 
 
+@pytest.mark.parametrize("case", CASES)
+def test_a_word_after_a_letter_and_a_hyphen_is_no_name(case):
+    pairs = {
+        "X-ray showed a crack. Mr Kowalski had a T-bar.": "X-ray showed a crack. Mr [name] had a T-bar.",
+        "Seen by J-Kowalski.": "Seen by J-[name].",
+    }
+    check(ENGLISH, pairs, case)
+
+
 def test_each_text_has_its_own_words_that_are_shown():
     texts = pl.Series(["Mrs Okonkwo and Mr Kowalski"] * 3)
     assert ENGLISH(texts, shown=[["okonkwo"], [], ["kowalski"]]).to_list() == [

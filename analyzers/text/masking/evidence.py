@@ -158,9 +158,11 @@ def _with_context(tokens: pl.DataFrame, grammar: Grammar) -> pl.DataFrame:
         )
     eponym = following(among(grammar.after_eponyms), Gap.WITHIN_A_NAME)
     eponym |= following((WORD == "s") & eponym, Gap.APOSTROPHE)
+    # "X-ray" and "O-ring", but not "J-Paul".
+    is_lettered = previous(pl.col("initial"), Gap.HYPHEN) & pl.col("ordinary") & ~pl.col("title_case")
     return tokens.with_columns(
         eponym=eponym | following(eponym, Gap.HYPHEN),
-    ).with_columns(pl.col("thing") | pl.col("eponym"))
+    ).with_columns(pl.col("thing") | pl.col("eponym") | is_lettered)
 
 
 def signs(language: str) -> dict[str, pl.Expr]:
