@@ -1,4 +1,4 @@
-"""Which reports a source no longer has, and whether to believe that."""
+"""Which reports and texts a source no longer has, and whether to believe that."""
 
 from dataclasses import dataclass, field
 
@@ -6,6 +6,7 @@ import polars as pl
 
 from analyzers.messages import Message, counted
 from indexer.site.records import key_of
+from indexer.sync.comparing import Change
 from indexer.sync.delivery import Delivery
 from indexer.sync.stored import DAY, Stored
 
@@ -58,8 +59,29 @@ def deletions(
     return found
 
 
+def sudden_blanking(change: Change) -> Message | None:
+    """To lose its text is to lose the report, and what a database overwrote cannot be undone."""
+    source, emptied = change.delivery.source, change.written.filter(text="")["key"]
+    blanked = sum(key in change.before and bool(change.before[key]["text"]) for key in emptied)
+    if not blanked:
+        return None
+    with_text = blanked + len(change.delivery.reports.filter(pl.col("text") != ""))
+    if not _is_unusual(blanked, with_text):
+        return None
+    return Message(
+        "Nothing was taken from the source {source}: {count:,} of its reports suddenly {count:has|have} no "
+        "text. If that is meant, run `incidex index` with --force.",
+        source=source,
+        count=blanked,
+    )
+
+
+def _is_unusual(lost: int, held: int) -> bool:
+    return lost == held or lost > max(USUAL_LOSS_COUNT, USUAL_LOSS_SHARE * held)
+
+
 def _doubt(gone: int, indexed: int, is_partial: bool) -> str | None:
-    if gone == indexed or gone > max(USUAL_LOSS_COUNT, USUAL_LOSS_SHARE * indexed):
+    if _is_unusual(gone, indexed):
         return f"it suddenly lacks {gone:,} of its {counted(indexed, 'report')}"
     return "part of it could not be read" if is_partial else None
 

@@ -16,7 +16,7 @@ from indexer.site.site import Live, Site
 from indexer.sources.settings import Columns, field_name
 from indexer.sync import wording
 from indexer.sync.comparing import Change, Comparison
-from indexer.sync.deletions import deletions
+from indexer.sync.deletions import deletions, sudden_blanking
 from indexer.sync.delivery import Delivery, SyncOptions
 from indexer.sync.erased import Erased
 from indexer.sync.stored import Stored
@@ -140,6 +140,9 @@ class _Planner:
                     outcome.held[delivery.place] = wording.held(change)
                     outcome.replaced += len(change.replaced)
                     self.plan.changes.append((change, None))
+                    continue
+                if delivery.complete and not self.options.force and (refusal := sudden_blanking(change)):
+                    outcome.failures.append(refusal)
                     continue
                 if taken:
                     self._note(taken[-1])

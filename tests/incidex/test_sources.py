@@ -69,6 +69,22 @@ def test_a_source_that_lost_much_or_cannot_be_read_deletes_nothing(any_desk, sql
     assert any_desk.json("status")["runs"]["last_error"]
 
 
+def test_a_source_that_lost_many_texts_changes_nothing_unless_forced(any_desk, sql):
+    insert(sql, *range(40))
+    any_desk.run("index")
+    sql("update REPORTS set story = null where id < 3")
+    any_desk.run("index")
+    assert len(any_desk.match("bed")) == 37
+    for loss in ["update REPORTS set story = ' ' where id >= 20", "update REPORTS set story = null"]:
+        sql(loss)
+        assert "suddenly have no text" in any_desk.attempt("index").err
+        assert len(any_desk.match("bed")) == 37
+    sql("update REPORTS set story = 'fell from bed' where id < 5")
+    any_desk.run("index", "--force")
+    any_desk.run("index")
+    assert (len(any_desk.documents()), len(any_desk.match("bed"))) == (40, 5)
+
+
 def test_a_large_deletion_can_be_forced(any_desk, sql):
     insert(sql, *range(40))
     any_desk.run("index")
