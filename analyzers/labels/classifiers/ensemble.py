@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
@@ -63,11 +64,17 @@ class Ensemble:
 
     def from_features(self, bags: csr_array, slots: Slots) -> Shortlist:
         linear = self.linear.scores(bags)
-        names = self.names.scores(bags, len(self.known)) * self.known
+        present = csr_array((np.ones_like(bags.data), bags.indices, bags.indptr), bags.shape)
+        names = (present @ self._name_shares).toarray() * self.known
         network = np.mean([net.scores(slots) for net in self.networks], axis=0)
         commonness = np.log((self.class_sizes + 1) / (self.class_sizes.mean() or 1), dtype=np.float32)
         rough = LINEAR_WEIGHT * linear + NETWORK_WEIGHT * network + NAME_WEIGHT * names
         return Shortlist.of(np.broadcast_arrays(linear, network, names, commonness), rough, self.multilabel)
+
+    @cached_property
+    def _name_shares(self) -> csr_array:
+        """They take longer to make than to use on one text."""
+        return self.names.matrix(len(self.bags.vocabulary), len(self.known))
 
 
 class Learner:
