@@ -73,7 +73,9 @@ def _lines(state: "Status") -> dict[str, str | None]:
     if runs.held:
         lines["Held"] = _NEXT_LINE.join(runs.held.values())
     if runs.last_error_at:
-        lines["Last error"] = f"{_moment(runs.last_error_at)}: {runs.last_error}"
+        is_past = runs.synced_at and runs.synced_at > runs.last_error_at
+        moment = _moment(runs.last_error_at) + (", before the last sync" if is_past else "")
+        lines["Last error"] = f"{moment}: {runs.last_error}"
     return lines
 
 

@@ -85,6 +85,17 @@ def test_a_source_that_lost_many_texts_changes_nothing_unless_forced(any_desk, s
     assert (len(any_desk.documents()), len(any_desk.match("bed"))) == (40, 5)
 
 
+def test_status_tells_an_error_that_is_over_from_one_that_lasts(any_desk, sql):
+    insert(sql, 1)
+    any_desk.run("index")
+    sql("delete from REPORTS")
+    assert any_desk.attempt("index").status != 0
+    assert "before the last sync" not in any_desk.attempt("status").out
+    insert(sql, 1)
+    any_desk.run("index")
+    assert "before the last sync: Nothing was deleted" in any_desk.attempt("status").out
+
+
 def test_a_large_deletion_can_be_forced(any_desk, sql):
     insert(sql, *range(40))
     any_desk.run("index")
