@@ -32,6 +32,7 @@ WEAK_COMPANION = 0.5
 # Harms stand in each other's places in any list. So for one to have replaced another takes higher log-odds,
 # also for each neighbour, and the other must have become rarer.
 HARM_REPLACES, HARM_REPLACES_EACH = 2.0, 0.25
+GIVES_WAY = 2  # standard errors: chance makes a smaller dip every few weeks, which would hide an outbreak
 # A harm's weight lifts it over the bar only with this many reports, since rare harms are countless.
 # Nor does it lift a common harm, whose count wanders, unless that stands out with a product.
 FEWEST_LIFTED, MOST_EXPECTED_LIFTED = 4, 2.0
@@ -185,9 +186,9 @@ class Scales:
         if not is_harm:
             return self._log_odds_of_replacing(uses, case) >= REPLACES
         before = self._neighbours.predecessor(uses, case.window[0])
-        family = int(self._timeline.family_of_word[before.word])
+        is_function_word = self._timeline.family_of_word[before.word] == NO_FAMILY
         is_likely = before.log_odds >= max(HARM_REPLACES, HARM_REPLACES_EACH * before.neighbours)
-        return is_likely and (family == NO_FAMILY or self._growth(family, case) < 1)
+        return is_likely and bool(is_function_word or self._gave_way(before.word, case))
 
     def _log_odds_of_replacing(self, uses: Integers, case: _Case) -> float:
         """Also by the text of a year earlier, since the old word may be gone by now."""
@@ -209,9 +210,8 @@ class Scales:
         return max((one.log_odds for one in found), default=-np.inf)
 
     def _gave_way(self, word: int, case: _Case) -> bool:
-        """Whether it became rarer by more than a standard error."""
         now, expected = self._now_and_expected(int(self._timeline.family_of_word[word]), case)
-        return bool(now < expected - np.sqrt(expected))
+        return bool(now < expected - GIVES_WAY * np.sqrt(expected))
 
     def _growth(self, family: int, case: _Case) -> float:
         now, expected = self._now_and_expected(family, case)

@@ -62,10 +62,11 @@ def test_a_harm_ranks_above_a_thing_with_more_reports():
     ]
 
 
-@pytest.mark.parametrize(("first_day_of_pain", "told"), [(0, [["gangrene"]]), (28, [])])
-def test_a_word_that_stands_where_a_harm_does_is_news_unless_that_harm_gave_way(first_day_of_pain, told):
-    rows = framed("pain", range(first_day_of_pain, 900, 2)) + framed("gangrene", range(1, 28, 2))
-    assert [alert.terms[:1] for alert in alerts(rows)] == told
+@pytest.mark.parametrize("harm", ["frostbite", "gangrene"], ids=["listed", "unlisted"])
+@pytest.mark.parametrize(("left_of_fourteen", "is_news"), [(14, True), (9, True), (0, False)])
+def test_a_harm_that_stands_where_another_does_is_news_unless_that_gave_way(harm, left_of_fourteen, is_news):
+    pain = framed("pain", [*range(0, 2 * left_of_fourteen, 2), *range(28, 900, 2)])
+    assert [alert.terms[0] for alert in alerts(pain + framed(harm, range(1, 28, 2)))] == [harm] * is_news
 
 
 def test_a_terminology_says_what_else_is_a_harm():
