@@ -44,10 +44,10 @@ def test_the_longest_forms_are_found_after_any_length_of_prose():
 
 
 @pytest.mark.parametrize("case", CASES)
-def test_a_word_after_a_letter_and_a_hyphen_is_no_name(case):
+def test_a_letter_and_a_hyphen_open_a_name_only_before_one(case):
     pairs = {
         "X-ray showed a crack. Mr Kowalski had a T-bar.": "X-ray showed a crack. Mr [name] had a T-bar.",
-        "Seen by J-Kowalski.": "Seen by J-[name].",
+        "Seen by J-Kowalski and J.-P. Okonkwo.": "Seen by [name] and [name].",
     }
     check(ENGLISH, pairs, case)
 

@@ -40,7 +40,7 @@ class Gap(Enum):
     WITHIN_A_WORD = "^['’/]$"
     WITHIN_A_NAME = "^[ -]$"
     BETWEEN_PARTS = r"^(?: |-|\. ?)$"
-    AFTER_AN_INITIAL = r"^(?:\. ?|['’])$"
+    AFTER_AN_INITIAL = r"^(?:\.[ -]?|['’])$"
     AFTER_A_PARTICLE = r"^[.'’]?\s?$"
     AFTER_A_TITLE = r"^\.?\s{0,2}$"
     AFTER_A_ROLE = r"^[.:,]?\s{1,2}\(?$"

@@ -36,7 +36,7 @@ MASK = re.compile(f"({'|'.join(map(re.escape, MARKS))})")
 # lowest score at which under 1% of other words went in the training collections.
 _LEAST_SCORE, _LEAST_SCORE_IN_ENGLISH = -3.0, -2.5
 _USUAL = 3  # reports: such words show how the site spells
-_NAME_RUN = re.compile(f"{Kind.NAME}(?:(?:[ '’-]|\\. ?){Kind.NAME})+")
+_NAME_RUN = re.compile(f"{Kind.NAME}(?:(?:[ '’-]|\\.[ -]?){Kind.NAME})+")
 
 
 @cache
@@ -147,9 +147,8 @@ def _with_particles(words: pl.DataFrame) -> pl.DataFrame:
         tied=pl.col("tied") | previous(particle & pl.col("tied"))
     )
     for _ in range(3):
-        initial = is_initial & (
-            following(is_name, Gap.AFTER_AN_INITIAL) | (following(is_name) & pl.col("tied"))
-        )
+        is_joined = following(is_name, Gap.AFTER_AN_INITIAL) | following(is_name, Gap.HYPHEN)
+        initial = is_initial & (is_joined | (following(is_name) & pl.col("tied")))
         words = words.with_columns(
             is_name=is_name | initial | (particle & pl.col("tied") & following(is_name))
         )
