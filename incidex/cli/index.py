@@ -130,7 +130,7 @@ def show_outcome(outcome: "Outcome", as_json: bool) -> None:
         if outcome.trained:
             say(f"Trained the model {outcome.model}.")
         if outcome.without_vector:
-            say(f"Only keywords find the {counted(outcome.without_vector, 'report')} with no vector.")
+            say(f"Search by meaning misses {counted(outcome.without_vector, 'report')} with no vector.")
         if outcome.synonyms_added or outcome.synonyms_dropped:
             say(
                 f"Safe synonyms: {outcome.synonyms_added:,} added, {outcome.synonyms_dropped:,} dropped; "

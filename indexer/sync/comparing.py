@@ -41,6 +41,11 @@ class Change:
     revived: list[str] = field(default_factory=list)  # An earlier version, or a deleted report, is back.
     rank: int | None = None
 
+    def blanked(self) -> list[str]:
+        """The reports that had a text, and are left without."""
+        keys = self.written.filter(text="")["key"]
+        return [key for key in keys if key in self.before and self.before[key]["text"]]
+
 
 class Comparison:
     def __init__(

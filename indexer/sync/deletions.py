@@ -61,9 +61,7 @@ def deletions(
 
 def sudden_blanking(change: Change) -> Message | None:
     """To lose its text is to lose the report, and what a database overwrote cannot be undone."""
-    source, emptied = change.delivery.source, change.written.filter(text="")["key"]
-    blanked = sum(key in change.before and bool(change.before[key]["text"]) for key in emptied)
-    if not blanked:
+    if not (blanked := len(change.blanked())):
         return None
     with_text = blanked + len(change.delivery.reports.filter(pl.col("text") != ""))
     if not _is_unusual(blanked, with_text):
@@ -71,7 +69,7 @@ def sudden_blanking(change: Change) -> Message | None:
     return Message(
         "Nothing was taken from the source {source}: {count:,} of its reports suddenly {count:has|have} no "
         "text. If that is meant, run `incidex index` with --force.",
-        source=source,
+        source=change.delivery.source,
         count=blanked,
     )
 

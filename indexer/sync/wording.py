@@ -79,6 +79,7 @@ def remarks(change: Change) -> Iterator[Message]:
         "{name}: {count:,} {count:report has|reports have} a used id, and {count:is|are} kept as: "
         "{ids}.": change.renamed,
         "{name}: {count:,} {count:report|reports} got a wholly different text: {ids}.": change.rewritten,
+        "{name}: {count:,} {count:report has|reports have} no text any more: {ids}.": change.blanked(),
         "{name}: {count:,} {count:report is back as it once was|reports are back as they once were}: "
         "{ids}.": change.revived,
         "{name}: {count:,} {count:report|reports} may now be there twice: {ids}.": change.doubts,

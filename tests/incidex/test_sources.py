@@ -73,7 +73,7 @@ def test_a_source_that_lost_many_texts_changes_nothing_unless_forced(any_desk, s
     insert(sql, *range(40))
     any_desk.run("index")
     sql("update REPORTS set story = null where id < 3")
-    any_desk.run("index")
+    assert "3 reports have no text any more" in " ".join(any_desk.json("index")["notes"])
     assert len(any_desk.match("bed")) == 37
     for loss in ["update REPORTS set story = ' ' where id >= 20", "update REPORTS set story = null"]:
         sql(loss)
