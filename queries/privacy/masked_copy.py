@@ -58,8 +58,9 @@ def update_copy(site: Site, most_writes: float = inf) -> Live | None:
     with site.locked():
         live, catalog = site.live(), site.masked_catalog
         site.check_ours(live)
+        # First, since an older copy may hold erased reports, and what follows may fail or find no work.
+        catalog.clear_leftovers()
         copy = _find(site)
-        # First, since it may hold erased reports, and what follows may fail.
         if copy and _copied(copy).built != live.record.built:
             catalog.delete_all()
         rules = site.store.read(RuleSet)
@@ -75,7 +76,6 @@ def update_copy(site: Site, most_writes: float = inf) -> Live | None:
         written = {"range": {"_seq_no": {"gt": min(_copied(copy).writes)}}} if copy else {"match_all": {}}
         if (count := live.engine.count(live.index, written)) > most_writes:
             return None
-        catalog.clear_leftovers()
         draft = _with_rules(live, copy, rules) if copy else _empty_copy(live, columns, rules)
         with site.progress.step("Masking reports", count) as advance:
             write_all(draft.engine, draft.index, _masked(live, columns, written))

@@ -4,6 +4,7 @@ from unittest.mock import patch
 
 import pytest
 
+from indexer.site.catalog import Catalog
 from queries.privacy import masked_copy
 from tests.incidex.web.serving import served
 from tests.incidex.web.wards import COLUMNS, SCOPES, person, ward_reports
@@ -154,6 +155,24 @@ def test_no_copy_outlasts_the_index(any_desk):
     assert len(copies(any_desk)) == 1
     any_desk.run("undo", "--yes")
     assert copies(any_desk) == []
+
+
+def test_a_copy_that_a_killed_run_replaced_goes_even_if_nothing_changes(desk):
+    desk.configure(SCOPES)
+    desk.index(REPORTS, *COLUMNS)
+    desk.configure('[entities]\nnot_names = ["Hendriksen"]')
+    swap = Catalog.swap
+
+    def swap_and_die(catalog, old, new):
+        swap(catalog, old, new)
+        if "masked" in new:
+            raise SystemExit(137)
+
+    with patch.object(Catalog, "swap", swap_and_die):
+        desk.attempt("index")
+    assert len(copies(desk)) == 2
+    desk.run("index")
+    assert copies(desk) == [desk.site().masked_catalog.live()[0]]
 
 
 def test_the_server_catches_up_with_its_own_changes(desk):
